@@ -1,0 +1,171 @@
+//! Labelled corpora. Every format is read into one form: plain text with code-point spans.
+
+mod oneie;
+mod qasrl;
+mod rams;
+mod squad;
+mod tokens;
+
+use std::io::Read;
+use std::path::Path;
+
+use flate2::read::MultiGzDecoder;
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+use crate::record::{Record, json_cause};
+use crate::{CharSpan, GivenTrigger, Mistake, Modality};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Rams,
+    /// WikiEvents, and ACE as OneIE prepares it.
+    OneIe,
+    QaSrl,
+    Squad,
+    /// eventlens's own JSONL.
+    Records,
+}
+
+#[derive(Clone, Debug)]
+pub struct Corpus {
+    pub format: Format,
+    pub documents: Vec<LabelledDocument>,
+    /// Records that could not be read. The rest are in `documents`.
+    pub mistakes: Vec<Mistake>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct LabelledDocument {
+    pub id: String,
+    /// For a tokenised corpus, its tokens joined by spaces.
+    pub text: String,
+    pub events: Vec<LabelledEvent>,
+    /// Whether a word that is not labelled is known to be no trigger of the corpus's types.
+    pub has_every_trigger: bool,
+    /// Entity mentions, with their type as the role. EDNIL gives its arguments this way.
+    pub entities: Vec<LabelledArgument>,
+    /// Reading comprehension: questions about no event in particular.
+    pub questions: Vec<Question>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct LabelledEvent {
+    pub event_type: String,
+    pub trigger: CharSpan,
+    pub modality: Option<Modality>,
+    /// `None` where arguments were not labelled.
+    pub arguments: Option<Vec<LabelledArgument>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct LabelledArgument {
+    pub role: String,
+    pub span: CharSpan,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Question {
+    pub text: String,
+    pub answer: Option<CharSpan>,
+}
+
+impl LabelledEvent {
+    pub fn new(
+        event_type: impl Into<String>,
+        trigger: CharSpan,
+        arguments: Option<Vec<LabelledArgument>>,
+    ) -> Self {
+        Self { event_type: event_type.into(), trigger, modality: None, arguments }
+    }
+
+    pub fn given_trigger(&self) -> GivenTrigger {
+        GivenTrigger { event_type: self.event_type.clone(), span: self.trigger }
+    }
+}
+
+impl LabelledArgument {
+    pub fn new(role: impl Into<String>, span: CharSpan) -> Self {
+        Self { role: role.into(), span }
+    }
+}
+
+impl Corpus {
+    /// Reads a file in any of the formats, plain or gzipped. The records' fields tell the format.
+    pub fn read(path: &Path) -> Result<Self, Mistake> {
+        let unreadable = |error| Mistake::new(path.display(), error);
+        let mut bytes = std::fs::read(path).map_err(unreadable)?;
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
+            let packed = std::mem::take(&mut bytes);
+            MultiGzDecoder::new(&packed[..]).read_to_end(&mut bytes).map_err(unreadable)?;
+        }
+        Self::parse(&path.display().to_string(), &crate::text::decode(&bytes))
+    }
+
+    pub fn parse(origin: &str, text: &str) -> Result<Self, Mistake> {
+        let format = text.lines().find_map(Format::of).or_else(|| Format::of(text)).ok_or_else(|| {
+            Mistake::new(origin, "holds no record of a known corpus format")
+                .help("the formats are RAMS, WikiEvents/OneIE, QA-SRL and eventlens JSONL, one record a line, and SQuAD")
+        })?;
+        let parse_line = match format {
+            Format::Squad => return squad::parse(origin, text),
+            Format::Rams => rams::parse,
+            Format::OneIe => oneie::parse,
+            Format::QaSrl => qasrl::parse,
+            Format::Records => parse_record,
+        };
+        let mut corpus = Self { format, documents: Vec::new(), mistakes: Vec::new() };
+        for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
+            match parse_line(line) {
+                Ok(mut document) => {
+                    if document.id.is_empty() {
+                        document.id = format!("{origin}:{number}");
+                    }
+                    corpus.documents.push(document);
+                }
+                Err(cause) => corpus.mistakes.push(Mistake::new(origin, cause).on_line(number)),
+            }
+        }
+        Ok(corpus)
+    }
+}
+
+impl Format {
+    fn of(json: &str) -> Option<Self> {
+        let fields: std::collections::HashMap<String, IgnoredAny> = serde_json::from_str(json).ok()?;
+        let marks = [
+            ("evt_triggers", Self::Rams),
+            ("event_mentions", Self::OneIe),
+            ("verbEntries", Self::QaSrl),
+            ("text", Self::Records),
+            ("data", Self::Squad),
+        ];
+        marks.into_iter().find(|(field, _)| fields.contains_key(*field)).map(|(_, format)| format)
+    }
+}
+
+fn from_json<T: DeserializeOwned>(line: &str) -> Result<T, String> {
+    serde_json::from_str(line).map_err(|error| json_cause(&error))
+}
+
+fn parse_record(line: &str) -> Result<LabelledDocument, String> {
+    let record = Record::parse(line)?;
+    let has_every_trigger = record.events.is_some();
+    let events = record.events.into_iter().flatten().map(|event| {
+        let arguments = event.arguments.map(|arguments| {
+            arguments.into_iter().map(|it| LabelledArgument::new(it.role, it.span.chars())).collect()
+        });
+        LabelledEvent {
+            event_type: event.event_type,
+            trigger: event.trigger.chars(),
+            modality: event.modality,
+            arguments,
+        }
+    });
+    Ok(LabelledDocument {
+        id: record.id.unwrap_or_default(),
+        text: record.text,
+        events: events.collect(),
+        has_every_trigger,
+        ..LabelledDocument::default()
+    })
+}

@@ -1,0 +1,77 @@
+//! WikiEvents and OneIE. Their `text` does not match their offsets, so only `tokens` is read.
+
+use std::collections::HashMap;
+
+use serde::Deserialize;
+
+use super::tokens::Tokens;
+use super::{LabelledArgument, LabelledDocument, LabelledEvent, from_json};
+
+#[derive(Deserialize)]
+struct Record {
+    doc_id: String,
+    sent_id: Option<String>,
+    wnd_id: Option<String>,
+    tokens: Vec<String>,
+    #[serde(default)]
+    entity_mentions: Vec<Entity>,
+    event_mentions: Vec<Event>,
+}
+
+#[derive(Deserialize)]
+struct Entity {
+    id: String,
+    start: usize,
+    end: usize,
+    entity_type: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Event {
+    event_type: String,
+    trigger: Trigger,
+    arguments: Option<Vec<Argument>>,
+}
+
+#[derive(Deserialize)]
+struct Trigger {
+    start: usize,
+    end: usize,
+}
+
+#[derive(Deserialize)]
+struct Argument {
+    entity_id: String,
+    role: String,
+}
+
+pub(super) fn parse(line: &str) -> Result<LabelledDocument, String> {
+    let record: Record = from_json(line)?;
+    let tokens = Tokens::join(&record.tokens);
+    let mut spans = HashMap::new();
+    let mut entities = Vec::new();
+    for entity in record.entity_mentions {
+        let span = tokens.span(entity.start, entity.end)?;
+        spans.insert(entity.id, span);
+        entities.extend(entity.entity_type.map(|role| LabelledArgument::new(role, span)));
+    }
+    let link = |argument: Argument| match spans.get(&argument.entity_id) {
+        Some(&span) => Ok(LabelledArgument::new(argument.role, span)),
+        None => Err(format!("argument {:?} is not among `entity_mentions`", argument.entity_id)),
+    };
+    let mut events = Vec::new();
+    for event in record.event_mentions {
+        let arguments = event.arguments.map(|all| all.into_iter().map(link).collect()).transpose()?;
+        let trigger = tokens.span(event.trigger.start, event.trigger.end)?;
+        events.push(LabelledEvent::new(event.event_type, trigger, arguments));
+    }
+    let id = record.sent_id.or(record.wnd_id).unwrap_or(record.doc_id);
+    Ok(LabelledDocument {
+        id,
+        text: tokens.text,
+        events,
+        has_every_trigger: true,
+        entities,
+        questions: Vec::new(),
+    })
+}

@@ -1,0 +1,68 @@
+//! Events as users get them. The field names are those of the JSONL output.
+
+use serde::{Deserialize, Serialize};
+
+use crate::CharSpan;
+
+/// Words of a document. Offsets count code points and the end is exclusive.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mention {
+    pub text: String,
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Mention {
+    pub fn span(&self) -> CharSpan {
+        CharSpan::new(self.start, self.end)
+    }
+}
+
+/// An event that a document mentions.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    #[serde(rename = "type")]
+    pub event_type: String,
+    /// From 0 to 1. It is 1 where the trigger was given.
+    pub score: f32,
+    pub trigger: Mention,
+    /// Absent where the trigger was given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub modality: Option<Modality>,
+    pub arguments: Vec<Argument>,
+}
+
+/// Whether the text says that an event took place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Modality {
+    /// It happened or is happening.
+    Actual,
+    /// Such events in general, and no particular one.
+    #[serde(alias = "general")]
+    Generic,
+    /// It is denied, planned, expected or feared.
+    Other,
+}
+
+impl Modality {
+    /// In the order of the model's scores.
+    pub const ALL: [Self; 3] = [Self::Actual, Self::Generic, Self::Other];
+}
+
+/// One answer to a role's question.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Argument {
+    pub role: String,
+    #[serde(flatten)]
+    pub mention: Mention,
+    /// From 0 to 1.
+    pub score: f32,
+}
+
+/// A trigger that the caller already knows, so that only its arguments are to be found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GivenTrigger {
+    pub event_type: String,
+    pub span: CharSpan,
+}

@@ -1,0 +1,41 @@
+//! `cargo xtask`: set-up, checks and benchmarks.
+
+mod checks;
+mod shell;
+mod tools;
+
+use anyhow::Result;
+use clap::Parser;
+
+use self::shell::cargo;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Install libtorch into .tools/
+    Setup,
+    /// Set up, then run every test
+    Test,
+    /// Set up, then check formatting, lints and types
+    Lint,
+    /// Set up, then build eventlens and eventlens-train in target/release
+    Trainer,
+    /// Time `eventlens extract` on a folder of articles
+    Bench {
+        #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+        arguments: Vec<String>,
+    },
+}
+
+fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Setup => tools::libtorch(),
+        Task::Test => checks::test(),
+        Task::Lint => checks::lint(),
+        Task::Trainer => {
+            tools::libtorch()?;
+            shell::run(&mut cargo("build --release --package eventlens --package eventlens-train"))
+        }
+        Task::Bench { arguments } => shell::run(cargo("bench --bench extract --").args(arguments)),
+    }
+}
