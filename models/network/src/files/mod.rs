@@ -1,0 +1,11 @@
+//! A model on disk: its own folder, and the base model that it was trained from.
+
+mod base;
+pub mod cache;
+mod hub;
+mod model;
+mod weights;
+
+pub use base::{Base, BaseFiles, Shape};
+pub use model::{Design, Manifest, Model, Thresholds};
+pub use weights::{Array, Weights};

@@ -1,0 +1,147 @@
+//! A trained model: a manifest, and the weights that differ from its base.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use eventlens_events::Mistake;
+use eventlens_events::mistake::{parse_toml, read_text};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::Base;
+use super::cache::write_whole;
+use crate::{Error, Result};
+
+const MANIFEST: &str = "model.toml";
+const WEIGHTS: &str = "weights.safetensors";
+
+const SHIPPED: &[(&str, &str, &[u8])] = &[(
+    Model::DEFAULT,
+    include_str!("../../../weights/english/model.toml"),
+    include_bytes!("../../../weights/english/weights.safetensors"),
+)];
+
+#[derive(Clone)]
+pub struct Model {
+    /// A shipped model's name, or the folder as it was given.
+    pub name: String,
+    pub manifest: Manifest,
+    /// A safetensors file.
+    pub weights: Cow<'static, [u8]>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Manifest {
+    pub format: u32,
+    pub design: Design,
+    pub thresholds: Thresholds,
+    pub base: Base,
+}
+
+/// The choices that training and inference must agree on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Design {
+    /// How many layers read a passage once. The rest run once an event.
+    pub shared_layers: usize,
+    /// The window in which arguments are looked for.
+    pub words_before: usize,
+    pub words_after: usize,
+    pub whole_questions: bool,
+}
+
+/// The least scores that count, chosen on dev data for all ontologies alike.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Thresholds {
+    pub trigger: f64,
+    pub argument: f64,
+    /// For a role's arguments after its first.
+    pub further_argument: f64,
+}
+
+impl Design {
+    pub fn for_layers(layers: usize) -> Self {
+        Self { shared_layers: layers * 2 / 3, words_before: 70, words_after: 50, whole_questions: true }
+    }
+}
+
+impl Default for Thresholds {
+    fn default() -> Self {
+        Self { trigger: 0.4, argument: 0.4, further_argument: 0.7 }
+    }
+}
+
+impl Model {
+    /// The version of the model folder's format, which includes how the model's input is built.
+    pub const FORMAT: u32 = 1;
+
+    pub const DEFAULT: &str = "english";
+
+    /// A shipped model by name, or a folder that training wrote.
+    pub fn open(name_or_path: &str) -> Result<Self> {
+        Self::open_from(Path::new(""), name_or_path)
+    }
+
+    /// As [`Self::open`], where a relative path starts at `folder`.
+    pub fn open_from(folder: &Path, name: &str) -> Result<Self> {
+        if let Some((_, manifest, weights)) = SHIPPED.iter().find(|(shipped, ..)| *shipped == name) {
+            return Ok(Self {
+                name: name.into(),
+                manifest: Manifest::parse(name, manifest)?,
+                weights: (*weights).into(),
+            });
+        }
+        let folder = folder.join(name);
+        let (manifest, weights) = (folder.join(MANIFEST), folder.join(WEIGHTS));
+        if !manifest.exists() {
+            let help = format!(
+                "name `{}`, or a folder with the {MANIFEST} that `eventlens train` wrote",
+                Self::DEFAULT
+            );
+            return Err(Mistake::new(folder.display(), "no such model").help(help).into());
+        }
+        Ok(Self {
+            name: name.into(),
+            manifest: Manifest::parse(&manifest.display().to_string(), &read_text(&manifest)?)?,
+            weights: std::fs::read(&weights).map_err(Error::at(&weights))?.into(),
+        })
+    }
+
+    pub fn is_in(folder: &Path) -> bool {
+        folder.join(MANIFEST).exists()
+    }
+
+    pub fn save(&self, folder: &Path) -> Result<()> {
+        std::fs::create_dir_all(folder).map_err(Error::at(folder))?;
+        write_whole(&folder.join(WEIGHTS), &self.weights)?;
+        let manifest = toml::to_string(&self.manifest).map_err(Error::at(folder))?;
+        write_whole(&folder.join(MANIFEST), manifest.as_bytes())
+    }
+
+    /// Differs between any two models whose layers compute different things.
+    pub fn fingerprint(&self) -> u128 {
+        let mut hasher = Xxh3::new();
+        hasher.update(&self.weights);
+        hasher.update(self.manifest.base.checksums().as_bytes());
+        hasher.update(&self.manifest.design.shared_layers.to_le_bytes());
+        hasher.digest128()
+    }
+}
+
+impl Manifest {
+    fn parse(origin: &str, text: &str) -> Result<Self, Mistake> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+        let Version { format } = parse_toml(origin, text)?;
+        if format != Model::FORMAT {
+            let cause =
+                format!("this is model format {format}, and this eventlens reads format {}", Model::FORMAT);
+            return Err(Mistake::new(origin, cause).help("upgrade eventlens"));
+        }
+        parse_toml(origin, text)
+    }
+}
