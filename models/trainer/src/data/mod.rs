@@ -1,0 +1,10 @@
+//! From labelled corpora to batches. Nothing here knows libtorch.
+
+mod batch;
+mod epoch;
+mod mapping;
+mod sample;
+
+pub use batch::{Asked, Batch, Packed};
+pub use epoch::{Stretch, plan, stretches};
+pub use sample::{Dataset, WordLabel};

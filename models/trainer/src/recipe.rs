@@ -1,0 +1,208 @@
+//! The TOML file that says what to train, on what, and how. docs/training.md lists its keys.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use eventlens_events::Mistake;
+use eventlens_events::mistake::{parse_toml, read_text};
+use eventlens_network::files::Design;
+use serde::{Deserialize, Deserializer, de::Error};
+
+const FORMAT: u32 = 1;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Recipe {
+    format: Option<u32>,
+    /// A pretrained encoder to start from. Without one, training goes on from `start_from`.
+    pub base: Option<BaseChoice>,
+    pub start_from: Option<String>,
+    pub design: Option<Design>,
+    #[serde(default)]
+    pub settings: Settings,
+    pub train: Vec<Source>,
+    #[serde(default)]
+    pub dev: Vec<Source>,
+    #[serde(skip)]
+    path: PathBuf,
+    #[serde(skip)]
+    data: Option<PathBuf>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct BaseChoice {
+    pub model: String,
+    /// Where to get tokenizer.json, if the model has none.
+    pub tokenizer: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Settings {
+    pub method: Method,
+    #[serde(deserialize_with = "positive")]
+    pub rank: usize,
+    /// Of the encoder. The default depends on the method.
+    pub learning_rate: Option<f64>,
+    #[serde(deserialize_with = "positive")]
+    pub head_learning_rate: f64,
+    #[serde(deserialize_with = "positive")]
+    pub epochs: usize,
+    /// How many epochs without a better dev score end the run.
+    #[serde(deserialize_with = "positive")]
+    pub patience: usize,
+    /// The work in one step, in pieces.
+    #[serde(deserialize_with = "positive")]
+    pub batch_pieces: usize,
+    /// How many types a step matches triggers against, beyond those that occur in it.
+    pub other_types: usize,
+    #[serde(deserialize_with = "fraction")]
+    pub warm_up: f64,
+    #[serde(deserialize_with = "fraction")]
+    pub dropout: f64,
+    pub checkpoint_seconds: u64,
+    pub seed: u64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            method: Method::Lora,
+            rank: 32,
+            learning_rate: None,
+            head_learning_rate: 4e-4,
+            epochs: 3,
+            patience: 2,
+            batch_pieces: 2000,
+            other_types: 16,
+            warm_up: 0.08,
+            dropout: 0.1,
+            checkpoint_seconds: 120,
+            seed: 1,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    Lora,
+    Full,
+}
+
+/// A corpus, seen through an ontology.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Source {
+    pub path: PathBuf,
+    /// What an ontology's `from` calls this corpus.
+    pub name: Option<String>,
+    #[serde(default = "default_ontology")]
+    pub ontology: String,
+    /// How long the corpus's arguments are, if they differ from the ontology's.
+    pub spans: Option<eventlens_events::ontology::SpanStyle>,
+    /// The part of the corpus that each epoch draws. Above 1 repeats it.
+    #[serde(default = "whole", deserialize_with = "positive")]
+    pub share: f64,
+    /// The part of the run after which the corpus is left out.
+    #[serde(default = "whole", deserialize_with = "fraction")]
+    pub until: f64,
+    /// Learn or measure this task alone.
+    pub only: Option<Task>,
+    /// Keeps the documents whose id matches, with `*` for any text.
+    pub ids: Option<String>,
+    /// Takes the entities in a trigger's sentence as its arguments, with their types as roles.
+    #[serde(default)]
+    pub entities_are_arguments: bool,
+    /// Says that a word without a label may still be a trigger.
+    #[serde(default)]
+    pub partly_labelled: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Task {
+    Triggers,
+    Arguments,
+}
+
+impl Source {
+    pub fn has(&self, task: Task) -> bool {
+        self.only.is_none_or(|only| only == task)
+    }
+}
+
+impl Recipe {
+    pub fn read(path: &Path, data: Option<PathBuf>) -> Result<Self> {
+        let origin = path.display().to_string();
+        let recipe = Self { path: path.into(), data, ..parse_toml(&origin, &read_text(path)?)? };
+        let mistake = |cause: &str, help: &str| Mistake::new(&origin, cause).help(help);
+        ensure!(
+            recipe.format.is_none_or(|format| format == FORMAT),
+            mistake(&format!("this eventlens reads recipe format {FORMAT} only"), "upgrade eventlens")
+        );
+        ensure!(
+            recipe.base.is_none() || recipe.start_from.is_none(),
+            mistake(
+                "it has both [base] and `start_from`",
+                "a trained model has its base already, so keep one"
+            )
+        );
+        ensure!(
+            recipe.settings.learning_rate.is_none_or(|rate| rate > 0.0),
+            mistake("`learning_rate` must be above 0", "leave it out to get the default")
+        );
+        Ok(recipe)
+    }
+
+    /// Where the recipe's relative paths start.
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    pub fn locate(&self, source: &Source) -> Result<PathBuf> {
+        let mut places =
+            [self.folder()].into_iter().chain(self.data.as_deref()).map(|folder| folder.join(&source.path));
+        match places.find(|path| path.exists()) {
+            Some(path) => Ok(path),
+            None => bail!(
+                Mistake::new(self.path.display(), format!("corpus {} was not found", source.path.display()))
+                    .help("paths start at the recipe's folder, or at the one that `--data` names")
+            ),
+        }
+    }
+}
+
+impl Settings {
+    pub fn encoder_learning_rate(&self) -> f64 {
+        self.learning_rate.unwrap_or(match self.method {
+            Method::Lora => 5e-4,
+            Method::Full => 3e-5,
+        })
+    }
+}
+
+fn default_ontology() -> String {
+    eventlens_events::ontology::DEFAULT.into()
+}
+
+fn whole() -> f64 {
+    1.0
+}
+
+fn positive<'de, D: Deserializer<'de>, T: Deserialize<'de> + PartialOrd + Default>(
+    from: D,
+) -> Result<T, D::Error> {
+    let value = T::deserialize(from)?;
+    if value > T::default() { Ok(value) } else { Err(D::Error::custom("this number must be above 0")) }
+}
+
+fn fraction<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
+    let value = f64::deserialize(from)?;
+    if (0.0..=1.0).contains(&value) {
+        Ok(value)
+    } else {
+        Err(D::Error::custom("this number must be from 0 to 1"))
+    }
+}

@@ -1,0 +1,216 @@
+//! A training run, from recipe to model folder.
+
+use std::hash::Hash;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use eventlens_events::Mistake;
+use eventlens_network::files::{Base, Design, Manifest, Model, Shape, Thresholds, Weights};
+use eventlens_network::input::Vocabulary;
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use rand::prelude::*;
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::checkpoint::{Checkpoint, Progress};
+use crate::data::{Batch, Dataset, plan};
+use crate::dev::DevScores;
+use crate::recipe::{Recipe, Settings};
+use crate::torch::{Adam, Hardware, Network, Parameters, loss};
+
+const BAR_LENGTH: f64 = 100_000.0;
+
+struct Run<'r> {
+    settings: &'r Settings,
+    output: &'r Path,
+    manifest: Manifest,
+    vocabulary: Vocabulary,
+    train: Vec<Dataset<'r>>,
+    dev: Vec<Dataset<'r>>,
+    network: Network,
+    adam: Adam,
+    checkpoint: Checkpoint,
+    progress: Progress,
+    bar: ProgressBar,
+}
+
+/// Trains a model into `output`, going on from a checkpoint there if there is one.
+pub fn train(recipe: &Recipe, output: &Path) -> Result<()> {
+    ensure!(
+        !Model::is_in(output) || Checkpoint::path(output).exists(),
+        Mistake::new(output.display(), "a finished model is here already").help("choose another `--output`")
+    );
+    let mut run = Run::prepare(recipe, output)?;
+    while run.progress.epoch < run.settings.epochs && !run.is_stale() {
+        let summary = run.train_epoch()?;
+        run.finish_epoch(&summary)?;
+    }
+    run.bar.finish_and_clear();
+    if let Some((score, epoch)) = run.progress.best {
+        eprintln!("Kept epoch {} of {}, with dev F1 {score:.1}", epoch + 1, run.progress.epoch);
+    }
+    eprintln!("Use it with `eventlens extract --model {}`", output.display());
+    run.checkpoint.remove()
+}
+
+impl<'r> Run<'r> {
+    fn prepare(recipe: &'r Recipe, output: &'r Path) -> Result<Self> {
+        let settings = &recipe.settings;
+        recipe.train.iter().chain(&recipe.dev).try_for_each(|source| recipe.locate(source).map(drop))?;
+        let (base, start) = starting_point(recipe)?;
+        let files = base.fetch()?;
+        let (shape, vocabulary) = (Shape::read(&files.config)?, Vocabulary::read(&files.tokenizer)?);
+        let inherited = start.as_ref().map(|model| &model.manifest);
+        let design = recipe
+            .design
+            .or(inherited.map(|it| it.design))
+            .unwrap_or_else(|| Design::for_layers(shape.layers));
+        ensure!(
+            design.shared_layers < shape.layers,
+            "`shared_layers` must be below the base's {} layers",
+            shape.layers
+        );
+        let thresholds = inherited.map_or_else(Thresholds::default, |it| it.thresholds);
+        let manifest = Manifest { format: Model::FORMAT, design, thresholds, base };
+
+        let train = Dataset::load_all(recipe, &recipe.train, &vocabulary)?;
+        let dev = Dataset::load_all(recipe, &recipe.dev, &vocabulary)?;
+        let hardware = Hardware::best();
+        let weights = Weights::open(&files.weights, start.as_ref().map(|model| &model.weights[..]))?;
+        let mut parameters = Parameters::new(&weights, &shape, settings, hardware)?;
+        let mut adam = Adam::new(&parameters);
+
+        std::fs::create_dir_all(output).with_context(|| output.display().to_string())?;
+        let checkpoint = Checkpoint::new(output, identify(&manifest, settings, &train));
+        let resumed = checkpoint.restore(&mut parameters, &mut adam)?;
+        match &resumed {
+            Some(at) => eprintln!("Resuming on {hardware} at step {} of epoch {}", at.step, at.epoch + 1),
+            None => eprintln!("Training on {hardware}"),
+        }
+        let progress = resumed.unwrap_or_default();
+        checkpoint.save(&progress, &parameters, &adam)?;
+        let network = Network { parameters, shape, design, hardware };
+        if start.is_some() && progress.total_steps == 0 && !dev.is_empty() {
+            eprintln!(
+                "Before training: {}",
+                DevScores::measure(&network, &dev, &vocabulary, settings.batch_pieces)?
+            );
+        }
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left")?;
+        let bar = ProgressBar::new(BAR_LENGTH as u64).with_style(style);
+        Ok(Self {
+            settings,
+            output,
+            manifest,
+            vocabulary,
+            train,
+            dev,
+            network,
+            adam,
+            checkpoint,
+            progress,
+            bar,
+        })
+    }
+
+    fn is_stale(&self) -> bool {
+        self.progress
+            .best
+            .is_some_and(|(_, best)| self.progress.epoch > best.saturating_add(self.settings.patience))
+    }
+
+    /// Returns a summary for the log.
+    fn train_epoch(&mut self) -> Result<String> {
+        let Settings { epochs, warm_up, seed, other_types, dropout, checkpoint_seconds, .. } = *self.settings;
+        let Progress { epoch, step: first, .. } = self.progress;
+        let steps = plan(&mut self.train, epoch, self.network.design, self.settings);
+        let (started, mut saved) = (Instant::now(), Instant::now());
+        let mut total_loss = 0.0;
+        self.bar.set_message(format!("Epoch {}/{epochs}", epoch + 1));
+        for (step, (dataset, stretches)) in steps.iter().enumerate().skip(first) {
+            let done = (epoch as f64 + (step as f64 + 0.5) / steps.len() as f64) / epochs as f64;
+            self.bar.set_position((done * BAR_LENGTH) as u64);
+            if step == first && first > 0 {
+                self.bar.reset_eta();
+            }
+
+            let mut random = StdRng::seed_from_u64(seed.rotate_left(32) ^ self.progress.total_steps as u64);
+            tch::manual_seed(random.random());
+            let variation = Some((&mut random, other_types));
+            let batch = Batch::new(
+                &self.train[*dataset],
+                stretches,
+                self.network.design,
+                &self.vocabulary,
+                variation,
+            )?;
+            let loss = loss(&self.network.run(&batch, dropout), &batch, self.network.hardware);
+            let value = loss.double_value(&[]);
+            ensure!(value.is_finite(), "the loss is no longer a number\nhelp: lower `learning_rate`");
+            total_loss += value;
+
+            self.progress.step = step + 1;
+            self.progress.total_steps += 1;
+            let pace = (done / warm_up).min((1.0 - done) / (1.0 - warm_up));
+            self.adam.step(&mut self.network.parameters, &loss, self.progress.total_steps, pace);
+            if saved.elapsed() >= Duration::from_secs(checkpoint_seconds) {
+                self.save_checkpoint()?;
+                saved = Instant::now();
+            }
+        }
+        let taken = steps.len().saturating_sub(first);
+        let (time, loss) = (HumanDuration(started.elapsed()), total_loss / taken.max(1) as f64);
+        Ok(format!("Epoch {}: {taken} steps in {time}, loss {loss:.3}", epoch + 1))
+    }
+
+    /// Saves the model if it is the best on dev so far, or if there is no dev data.
+    fn finish_epoch(&mut self, summary: &str) -> Result<()> {
+        if self.dev.is_empty() {
+            self.bar.suspend(|| eprintln!("{summary}"));
+            self.save_model()?;
+        } else {
+            let scores =
+                DevScores::measure(&self.network, &self.dev, &self.vocabulary, self.settings.batch_pieces)?;
+            self.bar.suspend(|| eprintln!("{summary}, {scores}"));
+            if self.progress.best.is_none_or(|(best, _)| scores.mean() > best) {
+                self.progress.best = Some((scores.mean(), self.progress.epoch));
+                self.manifest.thresholds = scores.thresholds;
+                self.save_model()?;
+            }
+        }
+        self.progress = Progress { epoch: self.progress.epoch + 1, step: 0, ..self.progress };
+        self.save_checkpoint()
+    }
+
+    fn save_model(&self) -> Result<()> {
+        let weights = self.network.parameters.serialize()?.into();
+        Ok(Model { name: String::new(), manifest: self.manifest.clone(), weights }.save(self.output)?)
+    }
+
+    fn save_checkpoint(&self) -> Result<()> {
+        self.checkpoint.save(&self.progress, &self.network.parameters, &self.adam)
+    }
+}
+
+/// The base, and the trained model to go on from unless the recipe names a base.
+fn starting_point(recipe: &Recipe) -> Result<(Base, Option<Model>)> {
+    if let Some(base) = &recipe.base {
+        return Ok((
+            Base::pin(recipe.folder(), &base.model, base.tokenizer.as_ref().unwrap_or(&base.model))?,
+            None,
+        ));
+    }
+    let model = Model::open_from(recipe.folder(), recipe.start_from.as_deref().unwrap_or(Model::DEFAULT))?;
+    Ok((model.manifest.base.clone(), Some(model)))
+}
+
+fn identify(manifest: &Manifest, settings: &Settings, train: &[Dataset]) -> u64 {
+    let mut hasher = Xxh3::new();
+    format!("{manifest:?} {settings:?}").hash(&mut hasher);
+    for dataset in train {
+        format!("{:?}", dataset.source).hash(&mut hasher);
+        dataset.ontology.hash(&mut hasher);
+        dataset.samples.iter().for_each(|it| (it.text.piece_count(), it.events.len()).hash(&mut hasher));
+    }
+    hasher.digest()
+}

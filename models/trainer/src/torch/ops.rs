@@ -1,0 +1,77 @@
+//! The network's operations on libtorch.
+
+use std::collections::HashMap;
+
+use eventlens_network::files::{Shape, Weights};
+use eventlens_network::layers::{Ops, projections};
+use tch::{Kind, Tensor};
+
+pub(super) struct Torch<'a> {
+    pub tensors: HashMap<&'a str, Tensor>,
+    pub shape: &'a Shape,
+    pub products: Kind,
+    pub dropout: f64,
+    /// Added to attention scores. It hides padding, and keeps packed sequences apart.
+    pub mask: Tensor,
+}
+
+impl Torch<'_> {
+    fn tensor(&self, name: &str, part: &str) -> &Tensor {
+        &self.tensors[&*format!("{name}.{part}")]
+    }
+}
+
+impl Ops for Torch<'_> {
+    type Tensor = Tensor;
+
+    fn lookup(&mut self, name: &str, ids: &Tensor) -> Tensor {
+        Tensor::embedding(self.tensor(name, "weight"), ids, -1, false, false)
+    }
+
+    fn linear(&mut self, name: &str, input: &Tensor) -> Tensor {
+        let (weight, size) = (self.tensor(name, "weight"), input.size());
+        let input = input.to_kind(weight.kind()).flatten(0, 1);
+        let mut output = input.linear(weight, Some(self.tensor(name, "bias")));
+        let [down, up] = Weights::adapter_names(&format!("{name}.weight"));
+        if let Some((down, up)) = self.tensors.get(&*down).zip(self.tensors.get(&*up)) {
+            output = output.addmm_(&input.mm(&down.tr()), &up.tr());
+        }
+        output.view([size[0], size[1], -1])
+    }
+
+    // Plain products: the fused kernel's backward pass is slow on processors.
+    fn attend(&mut self, name: &str, input: &Tensor) -> Tensor {
+        let (input, size, heads) = (input.to_kind(self.products), input.size(), self.shape.heads as i64);
+        let [query, key, value] = projections(name)
+            .map(|name| self.linear(&name, &input).view([size[0], size[1], heads, -1]).transpose(1, 2));
+        let query = query * ((size[2] / heads) as f64).sqrt().recip();
+        let weights = (query.matmul(&key.transpose(2, 3)) + &self.mask).softmax(-1, None);
+        weights.matmul(&value).transpose(1, 2).reshape(size)
+    }
+
+    fn add_and_norm(&mut self, name: &str, residual: &Tensor, update: &Tensor) -> Tensor {
+        let sum = residual + update.dropout(self.dropout, self.dropout > 0.0);
+        let (weight, bias) = (self.tensor(name, "weight"), self.tensor(name, "bias"));
+        sum.layer_norm([self.shape.width as i64], Some(weight), Some(bias), self.shape.norm_epsilon, false)
+    }
+
+    fn add(&mut self, left: &Tensor, right: &Tensor) -> Tensor {
+        left + right
+    }
+
+    fn gelu(&mut self, input: &Tensor) -> Tensor {
+        input.gelu("none")
+    }
+
+    fn pick(&mut self, input: &Tensor, rows: &Tensor) -> Tensor {
+        input.gather(1, &rows.unsqueeze(2).expand([-1, -1, input.size()[2]], false), false)
+    }
+
+    fn mix(&mut self, weights: &Tensor, input: &Tensor) -> Tensor {
+        weights.bmm(input)
+    }
+
+    fn compare(&mut self, left: &Tensor, right: &Tensor, scale: f32) -> Tensor {
+        left.bmm(&right.transpose(1, 2)) * f64::from(scale)
+    }
+}
