@@ -1,0 +1,32 @@
+//! JSONL: one document a line. A broken line costs that line alone.
+
+use std::io::{BufRead, BufReader, Read};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use eventlens_events::Mistake;
+use eventlens_events::record::Record;
+use eventlens_events::text::decode;
+
+use super::Input;
+
+pub fn read(origin: String, stream: impl Read) -> impl Iterator<Item = Result<Input, Mistake>> {
+    let stream = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(stream);
+    let mut has_failed = false;
+    let lines = BufReader::new(stream).split(b'\n');
+    let lines = lines.take_while(move |line| !std::mem::replace(&mut has_failed, line.is_err()));
+    (1..).zip(lines).filter_map(move |(number, line)| {
+        let record = match line {
+            Ok(line) if line.trim_ascii().is_empty() => return None,
+            Ok(line) => Record::parse(&decode(&line)),
+            Err(error) => Err(error.to_string()),
+        };
+        let input = record.map(|record| Input {
+            triggers: record.given_triggers(),
+            id: record.id.unwrap_or_else(|| format!("{origin}:{number}")),
+            text: record.text,
+            origin: origin.clone(),
+            line: Some(number),
+        });
+        Some(input.map_err(|cause| Mistake::new(&origin, cause).on_line(number)))
+    })
+}

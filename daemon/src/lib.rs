@@ -1,0 +1,4 @@
+//! The `eventlens` program. Text flows one way: readers, then the pipeline, then writers.
+
+pub mod cli;
+pub mod pipeline;

@@ -1,0 +1,59 @@
+//! A model, loaded and ready.
+
+use std::path::Path;
+
+use eventlens_events::{Document, Event, GivenTrigger, Ontology};
+use eventlens_network::files::{Design, Model, Thresholds, cache};
+use eventlens_network::input::Vocabulary;
+
+use crate::{Precision, Reading, Result, Runtime, Schema, export};
+
+/// Share one between threads: its work spreads over rayon's pool.
+pub struct Extractor {
+    pub(crate) runtime: Runtime,
+    pub(crate) vocabulary: Vocabulary,
+    pub(crate) design: Design,
+    pub(crate) thresholds: Thresholds,
+}
+
+impl Extractor {
+    /// The first time, this downloads the model's base and ONNX Runtime, and exports the model.
+    pub fn open(model: &Model, precision: Precision) -> Result<Self> {
+        Self::open_in(&cache::folder(), model, precision)
+    }
+
+    /// As [`Self::open`], with the export kept in `cache_folder`.
+    pub fn open_in(cache_folder: &Path, model: &Model, precision: Precision) -> Result<Self> {
+        let folder = export::ensure(model, precision, cache_folder)?;
+        let tokenizer = folder.join(export::TOKENIZER);
+        let (runtime, vocabulary) = rayon::join(|| Runtime::open(folder), || Vocabulary::read(&tokenizer));
+        let (design, thresholds) = (model.manifest.design, model.manifest.thresholds);
+        Ok(Self { runtime: runtime?, vocabulary: vocabulary?, design, thresholds })
+    }
+
+    /// Gets an ontology ready for this model. Keep the result for all documents.
+    pub fn prepare(&self, ontology: Ontology) -> Result<Schema> {
+        Schema::new(self, ontology)
+    }
+
+    /// Every event in a document, in the order of their triggers.
+    pub fn extract(&self, document: &Document, schema: &Schema) -> Result<Vec<Event>> {
+        let mut reading = Reading::new(self, document, schema)?;
+        reading.events_in(0..reading.text().passages().len())
+    }
+
+    /// One event for each given trigger, in the same order, with the arguments that the model finds.
+    pub fn answer(
+        &self,
+        document: &Document,
+        schema: &Schema,
+        triggers: &[GivenTrigger],
+    ) -> Result<Vec<Event>> {
+        Reading::new(self, document, schema)?.events_of(triggers)
+    }
+
+    /// The raw scores of the exported graphs, for checking an export.
+    pub fn runtime(&self) -> &Runtime {
+        &self.runtime
+    }
+}
