@@ -3,7 +3,7 @@
 use std::sync::{Arc, mpsc};
 use std::thread;
 
-use eventlens_events::{Document, Mistake, Ontology};
+use eventlens_events::{Mistake, Ontology};
 use eventlens_extractor::{Extractor, Model, Precision, Result, Schema};
 use eventlens_formats::Extraction;
 use eventlens_formats::readers::Input;
@@ -22,14 +22,14 @@ impl Pipeline {
 
     /// Finds a document's events, or only their arguments if it comes with triggers.
     pub fn extract(&self, input: Input) -> Result<Extraction, Mistake> {
-        let document = Document::new(input.text);
-        let events = match &input.triggers {
+        let Input { source, text, triggers, .. } = input;
+        let document = source.document(text);
+        let events = match &triggers {
             Some(triggers) => self.extractor.answer(&document, &self.schema, triggers),
             None => self.extractor.extract(&document, &self.schema),
         };
-        let events =
-            events.map_err(|error| Mistake { line: input.line, ..Mistake::new(input.origin, error) })?;
-        Ok(Extraction { id: input.id, language: "en", document, events })
+        let events = events.map_err(|error| source.mistake(error))?;
+        Ok(Extraction { source, document, events })
     }
 
     /// Results in the order of `inputs`. Only a few inputs are read ahead, and no result waits for a

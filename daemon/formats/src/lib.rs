@@ -1,14 +1,48 @@
 //! File formats: readers that turn files into text for the model, and writers of its results.
 
+pub mod dates;
+mod language;
 pub mod readers;
+mod source;
 pub mod writers;
 
-use eventlens_events::{Document, Event};
+use eventlens_events::{Document, Event, WordSpan};
+pub use jiff::civil::Date;
+
+pub use self::language::Language;
+pub use self::source::{Place, Places, Source};
+
+/// A longer sentence is quoted in stretches of this many words.
+const LONGEST_QUOTE: usize = 80;
 
 /// A document and what was found in it.
 pub struct Extraction {
-    pub id: String,
-    pub language: &'static str,
+    pub source: Source,
     pub document: Document,
     pub events: Vec<Event>,
+}
+
+impl Extraction {
+    /// Puts one together again from its stored parts.
+    pub fn new(source: Source, text: String, events: Vec<Event>) -> Self {
+        Self { document: source.document(text), source, events }
+    }
+
+    pub fn places(&self) -> Places<'_> {
+        self.source.places(self.document.text())
+    }
+
+    /// The sentence that holds an event's trigger, on one line.
+    pub fn sentence_of(&self, event: &Event) -> String {
+        self.quote_of(event)
+            .map(|words| writers::printable(&self.document.mention(words).text))
+            .unwrap_or_default()
+    }
+
+    fn quote_of(&self, event: &Event) -> Option<WordSpan> {
+        let word = self.document.words_of_chars(event.trigger.span())?.start;
+        let sentence = self.document.sentence_of(word);
+        let start = word - (word - sentence.start) % LONGEST_QUOTE;
+        Some(WordSpan::new(start, sentence.end.min(start + LONGEST_QUOTE)))
+    }
 }

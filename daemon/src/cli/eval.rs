@@ -100,11 +100,8 @@ fn predict(
     given: bool,
 ) -> Result<Vec<Vec<Event>>> {
     let inputs = documents.iter().map(|document| Input {
-        id: document.id.clone(),
-        text: document.text.clone(),
         triggers: given.then(|| document.events.iter().map(LabelledEvent::given_trigger).collect()),
-        origin: format!("{origin}: {}", document.id),
-        line: None,
+        ..Input::unchecked(format!("{origin}: {}", document.id), document.text.clone())
     });
     let bar = ProgressBar::new(documents.len() as u64);
     let results = bar.wrap_iter(pipeline.extract_all(Vec::from_iter(inputs).into_iter().map(Ok)));

@@ -1,25 +1,22 @@
 //! `eventlens extract`.
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use eventlens_events::ontology::{self, type_matches};
-use eventlens_events::{Event, Ontology};
+use eventlens_events::{Ontology, ontology};
 use eventlens_extractor::{Model, Precision};
-use eventlens_formats::readers;
-use eventlens_formats::writers::Format;
+use eventlens_formats::readers::{self, Listing, ReadOptions};
 
-use super::output::Output;
+use super::output::{Filter, OutputOptions};
 use super::{Failures, ModelChoice};
 use crate::pipeline::Pipeline;
 
 #[derive(Args)]
 pub struct Options {
-    /// Text or JSONL files, folders of them, or `-` for standard input
+    /// Documents, collections, folders of them, or `-` for standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 
@@ -30,68 +27,42 @@ pub struct Options {
     #[command(flatten)]
     model: ModelChoice,
 
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
-
-    /// Write the results to this file
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputOptions,
 
     #[command(flatten)]
     filter: Filter,
-}
 
-#[derive(Args)]
-struct Filter {
-    /// Keep only this type and its subtypes; may be repeated
-    #[arg(long = "type", value_name = "TYPE", value_delimiter = ',')]
-    types: Vec<String>,
-
-    /// Leave out events and arguments that score less, from 0 to 1
-    #[arg(long, value_name = "SCORE", value_parser = score)]
-    min_score: Option<f32>,
+    #[command(flatten)]
+    reading: ReadOptions,
 }
 
 pub fn run(options: Options) -> Result<ExitCode> {
     let ontology = Ontology::load(&options.ontology)?;
     options.filter.types.iter().try_for_each(|filter| ontology.check_type_filter(filter))?;
-    if let Some(Ok(output)) = options.output.as_ref().map(|path| path.canonicalize()) {
+    let output = options.output.output.as_deref();
+    if let Some(Ok(output)) = output.map(|path| path.canonicalize()) {
         let is_input =
             options.paths.iter().any(|path| path.canonicalize().is_ok_and(|input| input == output));
         ensure!(!is_input, "{} is an input, and `--output` would replace it", output.display());
     }
-    let mut output = Output::open(options.output.as_deref())?;
+    let mut failures = Failures::default();
+    let listing = Listing::of(&options.paths, output);
+    listing.mistakes.into_iter().for_each(|mistake| failures.report(mistake));
+    let mut writer = options.output.writer(false)?;
     let pipeline = Arc::new(Pipeline::open(&Model::open(&options.model.model)?, Precision::Int8, ontology)?);
 
-    let mut failures = Failures::default();
-    for result in pipeline.extract_all(readers::read_all(options.paths)) {
+    let inputs =
+        listing.documents.into_iter().flat_map(move |path| readers::read_file(&path, &options.reading));
+    for result in pipeline.extract_all(inputs) {
         match result {
             Ok(mut extraction) => {
                 options.filter.apply(&mut extraction.events);
-                options.format.write(&mut output.stream, &extraction)?;
-                output.stream.flush()?;
+                writer.write(&extraction)?;
             }
             Err(mistake) => failures.report(mistake),
         }
     }
-    output.finish()?;
+    writer.finish()?;
     failures.exit_code()
-}
-
-impl Filter {
-    fn apply(&self, events: &mut Vec<Event>) {
-        let least = self.min_score.unwrap_or(0.0);
-        events.retain_mut(|event| {
-            event.arguments.retain(|argument| argument.score >= least);
-            let is_wanted = self.types.iter().any(|filter| type_matches(filter, &event.event_type));
-            event.score >= least && (is_wanted || self.types.is_empty())
-        });
-    }
-}
-
-fn score(text: &str) -> Result<f32, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|score| (0.0..=1.0).contains(score))
-        .ok_or("a score is a number from 0 to 1, such as 0.7")
 }

@@ -76,5 +76,5 @@ fn init(corpora: &[PathBuf], path: Option<PathBuf>, failures: &mut Failures) -> 
     ensure!(!draft.types.is_empty(), "{}: it has no labelled events to draft from", corpora[0].display());
     let mut output = Output::open(path.as_deref())?;
     write!(output.stream, "{}", draft.to_toml())?;
-    output.finish()
+    Ok(output.finish()?)
 }

@@ -1,49 +1,67 @@
-//! Where results go. A file is replaced only once all of it is written.
+//! The options that choose which results are written, and how. `extract` and `query` share them.
 
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::PathBuf;
 
-use anstream::AutoStream;
-use anyhow::{Context, Result};
-use tempfile::TempPath;
+use clap::Args;
+use eventlens_events::Event;
+use eventlens_events::ontology::type_matches;
+pub use eventlens_formats::writers::Output;
+use eventlens_formats::writers::{Format, WriteOptions, Writer};
 
-pub struct Output {
-    pub stream: BufWriter<AutoStream<Box<dyn Write>>>,
-    /// The draft, and the file that it is to become.
-    pending: Option<(TempPath, PathBuf)>,
+#[derive(Args)]
+#[command(next_help_heading = "Results")]
+pub struct OutputOptions {
+    /// [default: as the name of `--output` says, or else text]
+    #[arg(long, value_enum)]
+    pub format: Option<Format>,
+
+    /// Write the results to this file; for brat, to this folder
+    #[arg(long, short, value_name = "PATH")]
+    pub output: Option<PathBuf>,
+
+    /// Include in JSONL the text that the offsets point into
+    #[arg(long)]
+    pub with_text: bool,
 }
 
-impl Output {
-    /// Standard output, if there is no path.
-    pub fn open(path: Option<&Path>) -> Result<Self> {
-        let Some(path) = path.filter(|path| *path != Path::new("-")) else {
-            let stream = AutoStream::new(Box::new(io::stdout()) as _, AutoStream::choice(&io::stdout()));
-            return Ok(Self { stream: BufWriter::new(stream), pending: None });
-        };
-        Self::open_file(path).with_context(|| format!("cannot write {}", path.display()))
+#[derive(Args)]
+pub struct Filter {
+    /// Keep only this type and its subtypes; may be repeated
+    #[arg(long = "type", value_name = "TYPE", value_delimiter = ',')]
+    pub types: Vec<String>,
+
+    /// Leave out events and arguments that score less, from 0 to 1
+    #[arg(long, value_name = "SCORE", value_parser = score)]
+    pub min_score: Option<f32>,
+}
+
+impl OutputOptions {
+    pub fn format(&self) -> Format {
+        self.format.or_else(|| Format::of_path(self.output.as_ref()?)).unwrap_or_default()
     }
 
-    fn open_file(path: &Path) -> io::Result<Self> {
-        let (file, pending) = if path.exists() && !path.is_file() {
-            (std::fs::File::create(path)?, None)
-        } else {
-            let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-            let mut builder = tempfile::Builder::new();
-            let create = |draft: &Path| std::fs::File::create_new(draft);
-            let (file, draft) =
-                builder.prefix(".eventlens").make_in(path.parent().unwrap_or(&path), create)?.into_parts();
-            if let Ok(replaced) = path.metadata() {
-                file.set_permissions(replaced.permissions())?;
-            }
-            (file, Some((draft, path)))
-        };
-        Ok(Self { stream: BufWriter::new(AutoStream::never(Box::new(file) as _)), pending })
+    /// `with_places` lists each event under its `path:line:column`.
+    pub fn writer(&self, with_places: bool) -> io::Result<Writer> {
+        let options = WriteOptions { format: self.format(), with_text: self.with_text, with_places };
+        Writer::open(self.output.as_deref(), options)
     }
+}
 
-    pub fn finish(mut self) -> Result<()> {
-        self.stream.flush()?;
-        drop(self.stream);
-        let Some((draft, path)) = self.pending else { return Ok(()) };
-        draft.persist(&path).with_context(|| format!("cannot write {}", path.display()))
+impl Filter {
+    pub fn apply(&self, events: &mut Vec<Event>) {
+        let least = self.min_score.unwrap_or(0.0);
+        events.retain_mut(|event| {
+            event.arguments.retain(|argument| argument.score >= least);
+            let is_wanted = self.types.iter().any(|filter| type_matches(filter, &event.event_type));
+            event.score >= least && (is_wanted || self.types.is_empty())
+        });
     }
+}
+
+fn score(text: &str) -> Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|score| (0.0..=1.0).contains(score))
+        .ok_or("a score is a number from 0 to 1, such as 0.7")
 }

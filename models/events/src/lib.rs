@@ -14,4 +14,4 @@ pub use event::{Argument, Event, GivenTrigger, Mention, Modality};
 pub use mistake::Mistake;
 pub use ontology::Ontology;
 pub use span::{ByteSpan, CharSpan, WordSpan};
-pub use text::Document;
+pub use text::{Document, Prose};

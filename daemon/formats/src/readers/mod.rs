@@ -1,84 +1,75 @@
-//! From paths and standard input to texts for the model.
+//! From files, standard input and editors' buffers to texts for the model.
 
+mod folder;
+mod input;
 mod jsonl;
-mod text;
+mod kind;
+mod limits;
+mod markdown;
+mod options;
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use eventlens_events::{GivenTrigger, Mistake};
+use eventlens_events::Mistake;
+use eventlens_events::text::decode;
 
-/// One document, as a reader found it.
-pub struct Input {
-    pub id: String,
-    pub text: String,
-    /// With these, only arguments are looked for.
-    pub triggers: Option<Vec<GivenTrigger>>,
-    /// The file and line, for errors.
-    pub origin: String,
-    pub line: Option<usize>,
-}
+pub use self::folder::{Listing, walker};
+pub use self::input::Input;
+pub use self::kind::{Kind, is_document};
+pub use self::options::ReadOptions;
+use crate::Source;
 
+/// The documents of one file, read as they are asked for. A mistake costs one document, or the rest
+/// of the file where nothing more can be read.
 pub type Inputs = Box<dyn Iterator<Item = Result<Input, Mistake>> + Send>;
 
-#[derive(Clone, Copy)]
-enum Format {
-    Text,
-    Jsonl,
+/// How an editor's buffer is written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Markup {
+    #[default]
+    Plain,
+    Markdown,
 }
 
-impl Format {
-    fn of(path: &Path) -> Option<Self> {
-        match &*path.extension()?.to_string_lossy().to_lowercase() {
-            "txt" | "text" => Some(Self::Text),
-            "jsonl" | "ndjson" | "jsonlines" => Some(Self::Jsonl),
-            _ => None,
-        }
+/// A text that is already in memory. Offsets point into it exactly as it is given.
+pub fn read_buffer(id: &str, text: String, markup: Markup, options: &ReadOptions) -> Result<Input, Mistake> {
+    limits::check_text(text.len()).map_err(|cause| Mistake::new(id, cause))?;
+    let mut input = Input::unchecked(id, text);
+    if markup == Markup::Markdown {
+        markdown::mark_prose(&mut input, options);
     }
+    input.completed(options)
 }
 
-/// Every document under `paths`, in order and read lazily. `-` is standard input.
-pub fn read_all(paths: Vec<PathBuf>) -> Inputs {
-    Box::new(paths.into_iter().flat_map(|path| match path.to_str() {
-        Some("-") => read_stream("-".into(), io::stdin(), None),
-        _ if path.is_dir() => read_folder(&path),
-        _ => read_file(&path),
-    }))
-}
-
-fn read_folder(folder: &Path) -> Inputs {
-    let origin = folder.display().to_string();
-    let entries = ignore::WalkBuilder::new(folder).sort_by_file_name(Ord::cmp).build();
-    Box::new(entries.flat_map(move |entry| match entry {
-        Ok(entry) if entry.path().is_dir() || Format::of(entry.path()).is_none() => {
-            Box::new(std::iter::empty())
-        }
-        Ok(entry) => read_file(entry.path()),
-        Err(error) => failed(Mistake::new(&origin, error)),
-    }))
-}
-
-fn read_file(path: &Path) -> Inputs {
-    match File::open(path) {
-        Ok(file) => read_stream(path.display().to_string(), file, Format::of(path)),
-        Err(error) => failed(Mistake::new(path.display(), error)),
-    }
-}
-
-/// With no format known, a stream that opens with a brace is JSONL.
-fn read_stream(origin: String, stream: impl Read + Send + 'static, format: Option<Format>) -> Inputs {
-    let mut stream = BufReader::new(stream);
-    let opens_with_brace = match stream.fill_buf() {
-        Ok(start) => eventlens_events::text::decode(start).trim_start().starts_with('{'),
-        Err(error) => return failed(Mistake::new(origin, error)),
+/// A file of any kind. `-` is standard input.
+pub fn read_file(path: &Path, options: &ReadOptions) -> Inputs {
+    let source = Source::named(path.display().to_string());
+    let inputs = if path == Path::new("-") {
+        read_stream(&source, io::stdin(), None, options)
+    } else {
+        File::open(path)
+            .map_err(|error| source.mistake(error))
+            .and_then(|file| read_stream(&source, file, Kind::of_path(path), options))
     };
-    match format.unwrap_or(if opens_with_brace { Format::Jsonl } else { Format::Text }) {
-        Format::Text => Box::new(std::iter::once(text::read(origin, stream))),
-        Format::Jsonl => Box::new(jsonl::read(origin, stream)),
-    }
+    inputs.unwrap_or_else(|mistake| Box::new([Err(mistake)].into_iter()))
 }
 
-fn failed(mistake: Mistake) -> Inputs {
-    Box::new(std::iter::once(Err(mistake)))
+fn read_stream(
+    source: &Source,
+    stream: impl Read + Send + 'static,
+    named: Option<Kind>,
+    options: &ReadOptions,
+) -> Result<Inputs, Mistake> {
+    let mut stream = BufReader::new(stream);
+    let head = stream.fill_buf().map_err(|error| source.mistake(error))?;
+    let kind = Kind::of_content(head, named).map_err(|cause| source.mistake(cause))?;
+    let markup = match kind {
+        Kind::Jsonl => return Ok(jsonl::read(source.path.clone(), stream, options.clone())),
+        Kind::Text => Markup::Plain,
+        Kind::Markdown => Markup::Markdown,
+    };
+    let text = decode(&limits::read_whole(stream).map_err(|cause| source.mistake(cause))?);
+    Ok(Box::new([read_buffer(&source.path, text, markup, options)].into_iter()))
 }

@@ -4,8 +4,9 @@
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use eventlens_events::{Document, Event, Modality, WordSpan};
+use eventlens_events::{Event, Modality};
 
+use super::WriteOptions;
 use crate::Extraction;
 
 const HEADING: Style = Style::new().bold().underline();
@@ -14,29 +15,32 @@ const ROLE: Style = AnsiColor::Cyan.on_default();
 const CAUTION: Style = AnsiColor::Yellow.on_default();
 const QUIET: Style = Style::new().dimmed();
 
-/// A longer sentence is shown in stretches of this many words.
-const LONGEST_QUOTE: usize = 80;
-
-pub fn write(out: &mut impl Write, extraction: &Extraction) -> io::Result<()> {
-    let Extraction { id, document, events, .. } = extraction;
-    writeln!(out, "{HEADING}{}{HEADING:#}", printable(id))?;
-    if events.is_empty() {
-        writeln!(out, "  {QUIET}no events{QUIET:#}")?;
-    }
-    for group in events.chunk_by(|a, b| quoted_words(document, a) == quoted_words(document, b)) {
-        if let Some(words) = quoted_words(document, &group[0]) {
-            writeln!(out, "\n  {QUIET}{}{QUIET:#}", printable(&document.mention(words).text))?;
+pub fn write(out: &mut impl Write, extraction: &Extraction, options: WriteOptions) -> io::Result<()> {
+    let Extraction { source, events, .. } = extraction;
+    let places = options.with_places.then(|| extraction.places());
+    let date = source.date.map(|date| format!(" {QUIET}{date}{QUIET:#}")).unwrap_or_default();
+    if places.is_none() {
+        writeln!(out, "{HEADING}{}{HEADING:#}{date}", printable(&source.id))?;
+        if events.is_empty() {
+            writeln!(out, "  {QUIET}no events{QUIET:#}")?;
         }
-        group.iter().try_for_each(|event| write_event(out, event))?;
+        writeln!(out)?;
     }
-    writeln!(out)
-}
-
-fn quoted_words(document: &Document, event: &Event) -> Option<WordSpan> {
-    let word = document.words_of_chars(event.trigger.span())?.start;
-    let sentence = document.sentence_of(word);
-    let start = word - (word - sentence.start) % LONGEST_QUOTE;
-    Some(WordSpan::new(start, sentence.end.min(start + LONGEST_QUOTE)))
+    // In a list of places, each event has its own.
+    let share_quote =
+        |a: &Event, b: &Event| places.is_none() && extraction.quote_of(a) == extraction.quote_of(b);
+    for group in events.chunk_by(share_quote) {
+        let start = group[0].trigger.start;
+        if let Some(places) = &places {
+            let record = source.line.map(|_| format!(" {}", printable(&source.id))).unwrap_or_default();
+            writeln!(out, "{HEADING}{}{HEADING:#}{record}{date}", printable(&places.at(start).to_string()))?;
+        }
+        let page = source.page_at(start).map(|page| format!(" (page {page})")).unwrap_or_default();
+        writeln!(out, "  {QUIET}{}{page}{QUIET:#}", printable(&extraction.sentence_of(&group[0])))?;
+        group.iter().try_for_each(|event| write_event(out, event))?;
+        writeln!(out)?;
+    }
+    Ok(())
 }
 
 fn write_event(out: &mut impl Write, event: &Event) -> io::Result<()> {
@@ -56,7 +60,10 @@ fn write_event(out: &mut impl Write, event: &Event) -> io::Result<()> {
 }
 
 /// Text on one line, with nothing in it that a terminal would obey.
-fn printable(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+pub fn printable(text: &str) -> String {
+    let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let words = text
+        .split(|c: char| c.is_whitespace() || c.is_control() || reorders(c))
+        .filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join(" ")
 }

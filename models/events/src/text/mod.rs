@@ -1,14 +1,17 @@
 //! A document's words and sentences, with exact offsets.
 
 mod offsets;
+mod prose;
 mod sentences;
 mod words;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 pub use self::offsets::Offsets;
+pub use self::prose::Prose;
 use crate::{ByteSpan, CharSpan, Mention, WordSpan};
 
 /// Turns a file's bytes into text, without the byte order mark.
@@ -26,14 +29,29 @@ pub struct Document {
     offsets: Offsets,
     words: Vec<ByteSpan>,
     sentences: Vec<WordSpan>,
+    /// The few words that have markup inside them, as they read without it.
+    readings: BTreeMap<usize, String>,
 }
 
 impl Document {
     pub fn new(text: impl Into<String>) -> Self {
         let text = text.into();
         let words = words::split(&text);
-        let sentences = sentences::split(&text, &words);
-        Self { offsets: Offsets::new(&text), text, words, sentences }
+        let sentences = sentences::split(&text, &words, &text, &words);
+        Self { offsets: Offsets::new(&text), text, words, sentences, readings: BTreeMap::new() }
+    }
+
+    /// A text with markup, whose words are those of its prose alone.
+    pub fn with_prose(text: impl Into<String>, prose: &Prose) -> Self {
+        let text = text.into();
+        let prose = prose.join(&text);
+        let prose_words = words::split(&prose.text);
+        let words: Vec<_> = prose_words.iter().map(|&word| prose.source_of(word)).collect();
+        let sentences = sentences::split(&prose.text, &prose_words, &text, &words);
+        let readings = prose_words.iter().map(|word| &prose.text[word.range()]).enumerate();
+        let readings = readings.filter(|&(word, reading)| reading != &text[words[word].range()]);
+        let readings = readings.map(|(word, reading)| (word, reading.to_owned())).collect();
+        Self { offsets: Offsets::new(&text), text, words, sentences, readings }
     }
 
     pub fn text(&self) -> &str {
@@ -56,7 +74,8 @@ impl Document {
 
     /// A word as the model reads it: composed accents, straight quotes, no invisible characters.
     pub fn spelling(&self, word: usize) -> Cow<'_, str> {
-        words::spelling(&self.text[self.words[word].range()])
+        let written = &self.text[self.words[word].range()];
+        words::spelling(self.readings.get(&word).map_or(written, String::as_str))
     }
 
     /// Whether a word ends as a sentence does, which the last word of a headline does not.

@@ -12,7 +12,13 @@ const OPENERS: &[&str] = &[
 /// No editor or mail program wraps lines wider than this.
 const WIDEST_WRAP: usize = 135;
 
-pub(super) fn split(text: &str, words: &[ByteSpan]) -> Vec<WordSpan> {
+/// `source` and `source_words` are the same with any markup left in, as they were when lines were wrapped.
+pub(super) fn split(
+    text: &str,
+    words: &[ByteSpan],
+    source: &str,
+    source_words: &[ByteSpan],
+) -> Vec<WordSpan> {
     let word = |at: usize| spelling(&text[words[at].range()]);
     let gap_before = |at: usize| &text[words[at - 1].end..words[at].start];
     let mut sentences = Vec::new();
@@ -36,7 +42,7 @@ pub(super) fn split(text: &str, words: &[ByteSpan]) -> Vec<WordSpan> {
             || (!continues
                 && breaks == 1
                 && last != ","
-                && is_chosen_break(text, words[next - 1], words[next]));
+                && is_chosen_break(source, source_words[next - 1], source_words[next]));
         if ends {
             sentences.push(WordSpan::new(std::mem::replace(&mut start, next), next));
             stopped = false;

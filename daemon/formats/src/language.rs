@@ -1,0 +1,114 @@
+//! Which language a document is in, and whether a model can read it.
+
+use serde::{Deserialize, Serialize};
+use whatlang::{Lang, Script};
+
+/// Names, headlines and lists mislead the detector in anything shorter.
+const FEWEST_LATIN_WORDS: usize = 30;
+
+/// A long text is judged by this many stretches, spread evenly through it.
+const STRETCHES: usize = 4;
+const STRETCH_BYTES: usize = 1000;
+
+/// The languages that eventlens knows by name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+pub enum Language {
+    #[default]
+    #[serde(rename = "en")]
+    #[value(name = "en", alias = "english")]
+    English,
+    #[serde(rename = "hi")]
+    #[value(name = "hi", alias = "hindi")]
+    Hindi,
+    #[serde(rename = "bn")]
+    #[value(name = "bn", alias = "bengali")]
+    Bengali,
+}
+
+impl Language {
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::English => "en",
+            Self::Hindi => "hi",
+            Self::Bengali => "bn",
+        }
+    }
+
+    /// The language of some prose. The error describes one that eventlens does not know.
+    pub(crate) fn of(prose: &str) -> Result<Self, String> {
+        let sample = sample(prose);
+        match whatlang::detect_script(&sample) {
+            Some(Script::Devanagari) => Ok(Self::Hindi),
+            Some(Script::Bengali) => Ok(Self::Bengali),
+            // The detector counts some emoji and symbols as letters of a script.
+            _ if !sample.contains(|c: char| c.is_alphabetic() && !c.is_ascii()) => Self::of_latin(&sample),
+            None | Some(Script::Latin) => Self::of_latin(&sample),
+            Some(script) => Err(match whatlang::detect(&sample).filter(|guess| guess.is_reliable()) {
+                Some(guess) => guess.lang().eng_name().into(),
+                None => format!("{} script", script.name()),
+            }),
+        }
+    }
+
+    fn of_latin(sample: &str) -> Result<Self, String> {
+        // Names and figures belong to no language.
+        let words: Vec<_> =
+            sample.split_whitespace().filter(|word| word.starts_with(char::is_lowercase)).collect();
+        if words.len() < FEWEST_LATIN_WORDS {
+            return Ok(Self::English);
+        }
+        let words = words.join(" ");
+        let Some(guess) = whatlang::detect_lang(&words).filter(|&guess| guess != Lang::Eng) else {
+            return Ok(Self::English);
+        };
+        // Against English alone: being unsure between Spanish and Portuguese is no reason to go on.
+        let duel = whatlang::Detector::with_allowlist(vec![guess, Lang::Eng]).detect(&words);
+        match duel.filter(|winner| winner.lang() != Lang::Eng && winner.is_reliable()) {
+            Some(_) => Err(guess.eng_name().into()),
+            None => Ok(Self::English),
+        }
+    }
+
+    /// This language, if a model reads it. The error is its name.
+    pub(crate) fn with_model(self) -> Result<Self, String> {
+        if self == Self::English { Ok(self) } else { Err(format!("{self:?}")) }
+    }
+}
+
+fn sample(prose: &str) -> String {
+    if prose.len() <= STRETCHES * STRETCH_BYTES {
+        return prose.into();
+    }
+    let stretch = |index| {
+        let start = index * (prose.len() / STRETCHES);
+        &prose[prose.floor_char_boundary(start)..prose.floor_char_boundary(start + STRETCH_BYTES)]
+    };
+    (0..STRETCHES).map(stretch).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FRENCH: &str = "Un séisme a frappé le sud du pays mardi matin, faisant au moins quatorze morts et \
+        des dizaines de blessés, selon les autorités. Les secours cherchent encore des survivants dans les \
+        décombres, tandis que les habitants passent la nuit dehors par peur des répliques.";
+
+    #[test]
+    fn a_script_chooses_its_language_at_any_length() {
+        assert_eq!(Language::of("भूकंप"), Ok(Language::Hindi));
+        assert_eq!(Language::of("ঢাকায় বন্যা, 2 dead"), Ok(Language::Bengali));
+        assert_eq!(Language::of("Взрыв"), Err("Cyrillic script".into()));
+    }
+
+    #[test]
+    fn latin_text_is_refused_only_when_long_and_foreign() {
+        assert_eq!(Language::of(FRENCH), Err("French".into()));
+        for text in ["Un séisme a frappé.", "", "4.5 😀 ✔✔", "Modi said भारत would help the victims."]
+        {
+            assert_eq!(Language::of(text), Ok(Language::English), "{text}");
+        }
+        let names = "José Álvarez, María Gutiérrez and Joaquín de la Peña died. ".repeat(40);
+        assert_eq!(Language::of(&names), Ok(Language::English));
+    }
+}

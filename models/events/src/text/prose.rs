@@ -1,0 +1,74 @@
+//! The prose of a text that also holds markup. Words are found in the prose alone, and then put back
+//! at their places in the text.
+
+use serde::{Deserialize, Serialize};
+
+use crate::ByteSpan;
+
+/// Runs of one text, in order. What lies between them is not read at all.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Prose(Vec<Run>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Run {
+    span: ByteSpan,
+    /// What the run reads as, where that is not what it holds: "é" for "&eacute;".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    reading: Option<String>,
+}
+
+/// The prose as one string, which can tell where its words came from.
+pub(super) struct Joined<'a> {
+    pub text: String,
+    /// Each run, with the byte of `text` at which it starts.
+    runs: Vec<(usize, &'a Run)>,
+}
+
+impl Prose {
+    /// Adds a run that reads as it is written.
+    pub fn keep(&mut self, span: ByteSpan) {
+        match self.0.last_mut() {
+            Some(Run { span: last, reading: None }) if last.end == span.start => last.end = span.end,
+            _ => self.0.push(Run { span, reading: None }),
+        }
+    }
+
+    /// Adds a run that reads as something else.
+    pub fn replace(&mut self, span: ByteSpan, reading: &str) {
+        self.0.push(Run { span, reading: Some(reading.into()) });
+    }
+
+    /// Adds white space that the text does not hold, such as an empty line after a heading.
+    pub fn separate(&mut self, space: &str) {
+        if let Some(last) = self.0.last().filter(|last| last.reading.as_deref() != Some(space)) {
+            self.replace(ByteSpan::new(last.span.end, last.span.end), space);
+        }
+    }
+
+    /// `text` without its markup.
+    pub fn of(&self, text: &str) -> String {
+        self.join(text).text
+    }
+
+    pub(super) fn join(&self, text: &str) -> Joined<'_> {
+        let mut joined = Joined { text: String::new(), runs: Vec::new() };
+        for run in &self.0 {
+            let Some(written) = text.get(run.span.range()) else { continue };
+            joined.runs.push((joined.text.len(), run));
+            joined.text.push_str(run.reading.as_deref().unwrap_or(written));
+        }
+        joined
+    }
+}
+
+impl Joined<'_> {
+    /// Where a word of the prose is in the whole text.
+    pub fn source_of(&self, word: ByteSpan) -> ByteSpan {
+        let part_of = |byte: usize| {
+            let (start, run) = self.runs[self.runs.partition_point(|&(start, _)| start <= byte) - 1];
+            let same_byte = ByteSpan::new(byte - start, byte - start + 1).after(run.span.start);
+            if run.reading.is_some() { run.span } else { same_byte }
+        };
+        ByteSpan::new(part_of(word.start).start, part_of(word.end - 1).end)
+    }
+}
