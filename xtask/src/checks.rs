@@ -3,15 +3,18 @@
 use anyhow::Result;
 
 use crate::shell::{cargo, run};
-use crate::tools;
+use crate::{node, tools};
 
 pub fn lint() -> Result<()> {
     tools::libtorch()?;
+    node::packages(".")?;
+    run(&mut node::npm("exec -- eslint --max-warnings 0"))?;
     run(&mut cargo("fmt --all --check"))?;
     run(&mut cargo("clippy --locked --workspace --all-targets -- --deny warnings"))
 }
 
 pub fn test() -> Result<()> {
     tools::libtorch()?;
+    node::browser()?;
     run(&mut cargo("test --locked --workspace"))
 }

@@ -1,6 +1,7 @@
 //! `cargo xtask`: set-up, checks and benchmarks.
 
 mod checks;
+mod node;
 mod shell;
 mod tools;
 
