@@ -1,1 +1,37 @@
+use serde_json::{Value, json};
 
+use crate::program::Folder;
+
+fn counts(line: &Value) -> (&str, u64, u64) {
+    (line["measure"].as_str().unwrap(), line["correct"].as_u64().unwrap(), line["gold"].as_u64().unwrap())
+}
+
+#[test]
+fn a_rams_argument_outside_the_window_is_a_miss() {
+    let far: Vec<_> = std::iter::repeat_n("pale", 200).chain(["Peru", "."]).collect();
+    let record = json!({
+        "doc_key": "one",
+        "sentences": [["Rebels", "killed", "the", "mayor", "."], far],
+        "evt_triggers": [[1, 1, [["life.die.n/a", 1.0]]]],
+        "gold_evt_links": [[[1, 1], [2, 3], "evt090arg01victim"], [[1, 1], [205, 205], "evt090arg02place"]],
+    });
+    let folder = Folder::with(&[("dev.jsonlines", &record.to_string())]);
+    let lines = folder.run("eval dev.jsonlines --format jsonl").ok().lines();
+    assert_eq!(Vec::from_iter(lines.iter().map(counts)), [("arguments, trigger given", 1, 2)]);
+    assert_eq!(lines[0]["recall"], 50.0);
+}
+
+#[test]
+fn a_fully_labelled_corpus_is_scored_from_text_alone_too() {
+    let victim = json!({"role": "victim", "start": 0, "end": 10});
+    let event = json!({"type": "life.die", "trigger": {"start": 11, "end": 15}, "arguments": [victim]});
+    let record = json!({"text": "Two miners died.", "events": [event]});
+    let folder = Folder::with(&[("dev.jsonl", &format!("{record}\nnot a record\n"))]);
+    let lines = folder.run("eval dev.jsonl --format jsonl").fails_with("dev.jsonl:2: ").lines();
+    assert_eq!(
+        Vec::from_iter(lines.iter().map(counts)),
+        [("triggers", 1, 1), ("arguments, from text alone", 1, 1), ("arguments, trigger given", 1, 1)]
+    );
+    assert!(folder.run("eval dev.jsonl").stdout.contains("precision  recall     F1"));
+    folder.run("eval dev.jsonl --ontology rams").fails_with("the rams ontology has no type \"life.die\"");
+}

@@ -4,3 +4,4 @@ mod eval;
 mod extract;
 mod ontology;
 mod program;
+mod train;

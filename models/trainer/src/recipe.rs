@@ -150,6 +150,10 @@ impl Recipe {
             )
         );
         ensure!(
+            !recipe.train.is_empty(),
+            mistake("`train` names no corpus", "add a [[train]] table with a `path`")
+        );
+        ensure!(
             recipe.settings.learning_rate.is_none_or(|rate| rate > 0.0),
             mistake("`learning_rate` must be above 0", "leave it out to get the default")
         );

@@ -146,7 +146,7 @@ impl<'r> Run<'r> {
             )?;
             let loss = loss(&self.network.run(&batch, dropout), &batch, self.network.hardware);
             let value = loss.double_value(&[]);
-            ensure!(value.is_finite(), "the loss is no longer a number\nhelp: lower `learning_rate`");
+            ensure!(value.is_finite(), "the loss is not a number\nhelp: lower `learning_rate`");
             total_loss += value;
 
             self.progress.step = step + 1;

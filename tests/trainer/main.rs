@@ -1,0 +1,6 @@
+//! Trains tiny models with `eventlens-train`, and runs them in ONNX Runtime.
+
+mod parity;
+mod recipes;
+mod training;
+mod workshop;

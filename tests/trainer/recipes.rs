@@ -1,0 +1,42 @@
+use std::path::Path;
+
+use eventlens_events::Ontology;
+use eventlens_train::recipe::Recipe;
+
+use crate::workshop::{NEW_MODEL, Workshop, log};
+
+#[track_caller]
+fn check_refused(recipe: &str, message: &str) {
+    let workshop = Workshop::new();
+    workshop.write("wrong.jsonl", "{\"text\": \"rebels\", \"events\": []}\n{\"text\": ");
+    workshop.write("recipe.toml", format!("{NEW_MODEL}\n{recipe}"));
+    let log = log(workshop.command("recipe.toml"), false);
+    assert!(log.contains(message), "{log}");
+    assert!(!workshop.path("runs").exists());
+}
+
+#[test]
+fn mistakes_are_named_before_any_training() {
+    check_refused(
+        "train = [{ path = 'train.jsonl' }]\nsettings.epoch = 2",
+        "recipe.toml:3: unknown field `epoch`",
+    );
+    check_refused(
+        "train = [{ path = 'train.jsonl', share = 0 }]",
+        "recipe.toml:2: this number must be above 0",
+    );
+    check_refused("train = []", "names no corpus");
+    check_refused("train = [{ path = 'lost.jsonl' }]", "corpus lost.jsonl was not found");
+    check_refused("train = [{ path = 'wrong.jsonl' }]", "wrong.jsonl:2: not valid JSON");
+    check_refused("train = [{ path = 'train.jsonl' }]", "the news ontology has no type");
+}
+
+#[test]
+fn the_shipped_recipe_and_its_ontologies_are_sound() {
+    let recipe =
+        Recipe::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../recipes/english.toml"), None).unwrap();
+    for source in recipe.train.iter().chain(&recipe.dev) {
+        Ontology::load_from(recipe.folder(), &source.ontology).unwrap();
+    }
+    assert!(recipe.train.iter().all(|source| !source.path.to_string_lossy().contains("dev")));
+}

@@ -1,0 +1,64 @@
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use crate::workshop::{NEW_MODEL, Workshop, bytes, log};
+
+const TEXT: &str =
+    "police saw miners in oslo.\n\nfarmers paid rebels in accra.\n\nminers attacked police in lima.";
+
+const EVENTS: [&str; 2] = [
+    "pay paid attacker=farmers target=rebels place=accra",
+    "attack attacked attacker=miners target=police place=lima",
+];
+
+#[test]
+fn an_adapter_is_trained_exported_and_used_and_training_can_go_on_from_it() {
+    let workshop = Workshop::new();
+    log(workshop.recipe("first", NEW_MODEL, "epochs = 12, learning_rate = 4e-3"), true);
+    assert_eq!(workshop.extract("first", TEXT), EVENTS);
+    assert!(!workshop.path("first/checkpoint.safetensors").exists());
+
+    let second = log(workshop.recipe("second", "start_from = 'first'", "epochs = 1"), true);
+    assert!(second.contains("Before training: dev F1 100.0"), "{second}");
+    assert_eq!(workshop.extract("second", TEXT), EVENTS);
+}
+
+#[test]
+fn all_weights_can_be_trained() {
+    let workshop = Workshop::new();
+    log(workshop.recipe("full", NEW_MODEL, "epochs = 12, learning_rate = 2e-3, method = 'full'"), true);
+    assert_eq!(workshop.extract("full", TEXT), EVENTS);
+}
+
+#[test]
+fn a_run_stops_early_when_dev_stops_improving() {
+    let workshop = Workshop::new();
+    let settings = "epochs = 40, patience = 1, learning_rate = 4e-3";
+    let log = log(workshop.recipe("early", NEW_MODEL, settings), true);
+    assert!(log.contains("Kept epoch") && !log.contains("Epoch 40"), "{log}");
+}
+
+#[test]
+fn a_killed_run_resumes_and_ends_with_the_same_model() {
+    let workshop = Workshop::new();
+    let settings = "epochs = 3, checkpoint_seconds = 0";
+    log(workshop.recipe("whole", NEW_MODEL, settings), true);
+
+    let mut child = workshop.recipe("killed", NEW_MODEL, settings).stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
+    lines.find(|line| line.as_ref().unwrap().starts_with("Epoch 1")).unwrap().unwrap();
+    child.kill().unwrap();
+    child.wait().unwrap();
+
+    let other = log(workshop.recipe("killed", NEW_MODEL, "epochs = 4"), false);
+    assert!(other.contains("another recipe"), "{other}");
+    let resumed = log(workshop.recipe("killed", NEW_MODEL, settings), true);
+    assert!(resumed.contains("Resuming"), "{resumed}");
+    for file in ["weights.safetensors", "model.toml"] {
+        let [whole, killed] = ["whole", "killed"].map(|name| bytes(&workshop.path(name).join(file)));
+        assert!(whole == killed, "{file} differs");
+    }
+
+    let again = log(workshop.recipe("killed", NEW_MODEL, settings), false);
+    assert!(again.contains("a finished model is here already"), "{again}");
+}
