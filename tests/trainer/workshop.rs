@@ -40,8 +40,8 @@ impl Workshop {
         workshop.write("base/tokenizer.json", tokenizer(&words));
         workshop.write("base/model.safetensors", weights(words.len()));
         workshop.write("tiny.toml", ONTOLOGY);
-        workshop.write("train.jsonl", corpus(1, 120));
-        workshop.write("dev.jsonl", corpus(2, 20));
+        workshop.write("train.jsonl", corpus(1, 240));
+        workshop.write("dev.jsonl", corpus(2, 100));
         workshop
     }
 
