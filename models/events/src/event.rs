@@ -30,6 +30,9 @@ pub struct Event {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub modality: Option<Modality>,
     pub arguments: Vec<Argument>,
+    /// Whether the user has accepted or changed it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub corrected: bool,
 }
 
 /// Whether the text says that an event took place.

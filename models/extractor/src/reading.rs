@@ -51,6 +51,7 @@ impl<'a> Reading<'a> {
                 trigger: self.document.mention(trigger.words),
                 modality: Some(trigger.modality),
                 arguments,
+                corrected: false,
             }));
         }
         Ok(events)
@@ -70,6 +71,7 @@ impl<'a> Reading<'a> {
                 trigger,
                 modality: None,
                 arguments: vec![],
+                corrected: false,
             });
         }
         waiting.sort();

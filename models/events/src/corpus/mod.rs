@@ -42,6 +42,8 @@ pub struct LabelledDocument {
     pub events: Vec<LabelledEvent>,
     /// Whether a word that is not labelled is known to be no trigger of the corpus's types.
     pub has_every_trigger: bool,
+    /// Words that are known to be no trigger, where the rest are not known.
+    pub rejected: Vec<CharSpan>,
     /// Entity mentions, with their type as the role. EDNIL gives its arguments this way.
     pub entities: Vec<LabelledArgument>,
     /// Reading comprehension: questions about no event in particular.
@@ -55,6 +57,8 @@ pub struct LabelledEvent {
     pub modality: Option<Modality>,
     /// `None` where arguments were not labelled.
     pub arguments: Option<Vec<LabelledArgument>>,
+    /// If only some roles were labelled, those. One of them with no argument has no answer.
+    pub labelled_roles: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -75,7 +79,7 @@ impl LabelledEvent {
         trigger: CharSpan,
         arguments: Option<Vec<LabelledArgument>>,
     ) -> Self {
-        Self { event_type: event_type.into(), trigger, modality: None, arguments }
+        Self { event_type: event_type.into(), trigger, modality: None, arguments, labelled_roles: None }
     }
 
     pub fn given_trigger(&self) -> GivenTrigger {
@@ -159,6 +163,7 @@ fn parse_record(line: &str) -> Result<LabelledDocument, String> {
             trigger: event.trigger.chars(),
             modality: event.modality,
             arguments,
+            labelled_roles: None,
         }
     });
     Ok(LabelledDocument {

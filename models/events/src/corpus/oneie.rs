@@ -71,6 +71,7 @@ pub(super) fn parse(line: &str) -> Result<LabelledDocument, String> {
         text: tokens.text,
         events,
         has_every_trigger: true,
+        rejected: Vec::new(),
         entities,
         questions: Vec::new(),
     })
