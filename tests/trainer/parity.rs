@@ -37,7 +37,7 @@ fn an_export_gives_the_trainers_scores() {
 
     let dev = Dataset::load_all(&recipe, &recipe.dev, &vocabulary).unwrap().remove(0);
     let batch = Batch::new(&dev, &stretches(&dev, design, 100), design, &vocabulary, None).unwrap();
-    let scores = Network { parameters, shape, design, hardware }.run(&batch, 0.0);
+    let scores = Network::new(parameters, shape, design, hardware).run(&batch, 0.0);
 
     for (precision, tolerance) in [(Precision::Float, 0.002), (Precision::Int8, 0.3)] {
         let extractor = workshop.extractor("model", precision);

@@ -17,7 +17,8 @@ fn an_adapter_is_trained_exported_and_used_and_training_can_go_on_from_it() {
     assert_eq!(workshop.extract("first", TEXT), EVENTS);
     assert!(!workshop.path("first/checkpoint.safetensors").exists());
 
-    let second = log(workshop.recipe("second", "start_from = 'first'", "epochs = 1"), true);
+    let second =
+        log(workshop.recipe("second", "start_from = 'first'", "epochs = 2, frozen_layers = 1"), true);
     let before = second.split_once("Before training: dev F1 ").unwrap().1.split(',').next().unwrap();
     assert!(before.parse::<f64>().unwrap() > 95.0, "{second}");
     assert_eq!(workshop.extract("second", TEXT), EVENTS);

@@ -3,6 +3,8 @@
 //!
 //! Tensors are batch by rows by width. The shapes below leave the batch out.
 
+use std::ops::Range;
+
 use eventlens_events::Modality;
 
 use crate::input::{DISTANCE_BUCKETS, LONGEST_ARGUMENT, SENTENCE_BUCKETS};
@@ -38,7 +40,12 @@ pub fn read<O: Ops>(ops: &mut O, layers: usize, [pieces, positions, segments]: [
     let segments = ops.lookup("embeddings.token_type_embeddings", segments);
     let places = ops.add(&positions, &segments);
     let states = ops.add_and_norm("embeddings.LayerNorm", &pieces, &places);
-    (0..layers).fold(states, |states, index| layer(ops, index, &states))
+    encode(ops, 0..layers, states)
+}
+
+/// Takes states through some of the base model's layers.
+pub fn encode<O: Ops>(ops: &mut O, layers: Range<usize>, states: O::Tensor) -> O::Tensor {
+    layers.fold(states, |states, index| layer(ops, index, &states))
 }
 
 fn layer<O: Ops>(ops: &mut O, index: usize, states: &O::Tensor) -> O::Tensor {
@@ -94,14 +101,14 @@ pub struct SpanScores<T> {
 /// The per-event layers. The inputs are the fields of a [`crate::input::Window`], with its rows' states.
 pub fn answer<O: Ops>(
     ops: &mut O,
-    layers: std::ops::Range<usize>,
+    layers: Range<usize>,
     [states, distances, sentences, first_rows, last_rows, role_weights]: [&O::Tensor; 6],
 ) -> SpanScores<O::Tensor> {
     let (distance, sentence) =
         (ops.lookup("join.distance", distances), ops.lookup("join.sentence", sentences));
     let marks = ops.add(&distance, &sentence);
     let states = ops.add(states, &marks);
-    let states = layers.fold(states, |states, index| layer(ops, index, &states));
+    let states = encode(ops, layers, states);
 
     let roles = ops.mix(role_weights, &states);
     let nearness = ops.lookup("span.distance", distances);

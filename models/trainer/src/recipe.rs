@@ -43,6 +43,8 @@ pub struct Settings {
     pub method: Method,
     #[serde(deserialize_with = "positive")]
     pub rank: usize,
+    /// How many of the lowest layers stay as they are. They then run once a passage in the whole run.
+    pub frozen_layers: usize,
     /// Of the encoder. The default depends on the method.
     pub learning_rate: Option<f64>,
     #[serde(deserialize_with = "positive")]
@@ -70,6 +72,7 @@ impl Default for Settings {
         Self {
             method: Method::Lora,
             rank: 32,
+            frozen_layers: 0,
             learning_rate: None,
             head_learning_rate: 4e-4,
             epochs: 3,

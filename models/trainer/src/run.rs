@@ -70,6 +70,11 @@ impl<'r> Run<'r> {
             "`shared_layers` must be below the base's {} layers",
             shape.layers
         );
+        ensure!(
+            settings.frozen_layers <= design.shared_layers,
+            "`frozen_layers` must be at most the {} shared layers",
+            design.shared_layers
+        );
         let thresholds = inherited.map_or_else(Thresholds::default, |it| it.thresholds);
         let manifest = Manifest { format: Model::FORMAT, design, thresholds, base };
 
@@ -89,7 +94,7 @@ impl<'r> Run<'r> {
         }
         let progress = resumed.unwrap_or_default();
         checkpoint.save(&progress, &parameters, &adam)?;
-        let network = Network { parameters, shape, design, hardware };
+        let network = Network::new(parameters, shape, design, hardware);
         if start.is_some() && progress.total_steps == 0 && !dev.is_empty() {
             eprintln!(
                 "Before training: {}",

@@ -1,6 +1,5 @@
 //! One step's input, built from the same passages, questions and windows that inference uses.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
@@ -9,6 +8,7 @@ use eventlens_events::ontology::EventType;
 use eventlens_network::files::Design;
 use eventlens_network::input::{Passage, Piece, Questions, Row, Vocabulary, Window, type_pieces};
 use rand::prelude::*;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Dataset, Stretch, WordLabel};
 
@@ -132,9 +132,13 @@ impl<'d> Batch<'d> {
 /// the model learns to read ontologies and not to recognise ours. Also gives each role's old index.
 fn vary(event_type: &EventType, random: Option<&mut StdRng>) -> (EventType, Vec<usize>) {
     const CHANCE: f64 = 0.08;
+    // Each has to go through the frozen layers once, so there are only so many.
+    const FORMS: u64 = 8;
     let mut order: Vec<_> = (0..event_type.roles.len()).collect();
     let mut varied = event_type.clone();
     let Some(random) = random else { return (varied, order) };
+    let form = xxh3_64_with_seed(event_type.name.as_bytes(), random.random_range(0..FORMS));
+    let random = &mut StdRng::seed_from_u64(form);
     order.shuffle(random);
     if order.len() > 1 && random.random_bool(2.0 * CHANCE) {
         order.pop();
@@ -151,32 +155,4 @@ fn vary(event_type: &EventType, random: Option<&mut StdRng>) -> (EventType, Vec<
         }
     }
     (varied, order)
-}
-
-/// Sequences laid side by side in rows of one length, so that little work goes on padding.
-pub struct Packed {
-    pub rows: usize,
-    pub length: usize,
-    /// Where each sequence starts, counting through all rows.
-    pub starts: Vec<usize>,
-}
-
-impl Packed {
-    pub fn new(sequences: &[Vec<Piece>]) -> Self {
-        // Few distinct shapes let libtorch reuse its compiled kernels.
-        let length = sequences.iter().map(Vec::len).max().unwrap_or(1).next_multiple_of(16);
-        let mut order: Vec<_> = (0..sequences.len()).collect();
-        order.sort_by_key(|&index| Reverse(sequences[index].len()));
-        let (mut filled, mut starts) = (Vec::new(), vec![0; sequences.len()]);
-        for index in order {
-            let size = sequences[index].len();
-            let row = filled.iter().position(|used| used + size <= length).unwrap_or_else(|| {
-                filled.push(0);
-                filled.len() - 1
-            });
-            starts[index] = row * length + filled[row];
-            filled[row] += size;
-        }
-        Self { rows: filled.len(), length, starts }
-    }
 }

@@ -21,7 +21,7 @@ pub struct Stretch {
     cost: usize,
 }
 
-/// For each step, a dataset's index and its stretches. Cuts the datasets' passages anew.
+/// For each step, a dataset's index and its stretches. May cut the datasets' passages anew.
 pub fn plan(
     datasets: &mut [Dataset],
     epoch: usize,
@@ -34,7 +34,10 @@ pub fn plan(
         if epoch as f64 >= dataset.source.until * settings.epochs as f64 {
             continue;
         }
-        dataset.samples.iter_mut().for_each(|sample| sample.text.recut(random.random()));
+        // Frozen layers' states are remembered by passage, which is worth more than the variety.
+        if settings.frozen_layers == 0 {
+            dataset.samples.iter_mut().for_each(|sample| sample.text.recut(random.random()));
+        }
         let mut all = stretches(dataset, design, settings.batch_pieces / 4);
         all.shuffle(&mut random);
         let count = (all.len() as f64 * dataset.source.share).ceil() as usize;

@@ -1,18 +1,24 @@
 //! Runs a batch through the network.
 
+use std::cell::RefCell;
+
 use eventlens_network::files::{Array, Design, Shape};
+use eventlens_network::input::Piece;
 use eventlens_network::layers::{self, Ops, SpanScores, TriggerScores};
 use tch::{Device, Tensor};
 
+use super::frozen::FrozenStates;
+use super::layout::Layout;
 use super::ops::Torch;
-use super::{Hardware, IMPOSSIBLE, Parameters, array};
-use crate::data::{Asked, Batch, Packed};
+use super::{Hardware, Parameters, array};
+use crate::data::{Asked, Batch};
 
 pub struct Network {
     pub parameters: Parameters,
-    pub shape: Shape,
     pub design: Design,
     pub hardware: Hardware,
+    shape: Shape,
+    frozen_states: RefCell<FrozenStates>,
 }
 
 pub struct Scores {
@@ -23,56 +29,72 @@ pub struct Scores {
 }
 
 impl Network {
+    pub fn new(parameters: Parameters, shape: Shape, design: Design, hardware: Hardware) -> Self {
+        Self { parameters, design, hardware, shape, frozen_states: RefCell::default() }
+    }
+
     pub fn run(&self, batch: &Batch, dropout: f64) -> Scores {
-        let (tensors, products) = (self.parameters.tensors(), self.hardware.products);
-        let mut ops = Torch { tensors, shape: &self.shape, products, dropout, mask: Tensor::new() };
-        let packed = Packed::new(&batch.sequences);
-        let states = self.read(&mut ops, batch, &packed);
+        let mut ops = self.ops(&batch.sequences, dropout);
+        let (states, starts) = (self.read(&mut ops, &batch.sequences), ops.layout.starts.clone());
         Scores {
             triggers: (!batch.searched.is_empty())
-                .then(|| self.find_triggers(&mut ops, batch, &packed, &states)),
-            spans: (!batch.asked.is_empty()).then(|| self.answer(&mut ops, &batch.asked, &packed, &states)),
+                .then(|| self.find_triggers(&mut ops, batch, &starts, &states)),
+            spans: (!batch.asked.is_empty()).then(|| self.answer(&mut ops, &batch.asked, &starts, &states)),
         }
     }
 
-    /// The states of all sequences, as one long row of the batch.
-    fn read(&self, ops: &mut Torch, batch: &Batch, packed: &Packed) -> Tensor {
-        let mut columns = [(); 3].map(|()| vec![0; packed.rows * packed.length]);
-        for (index, (sequence, start)) in batch.sequences.iter().zip(&packed.starts).enumerate() {
-            for (offset, &piece) in sequence.iter().enumerate() {
-                let values = [piece as usize, self.shape.first_position() + offset, index + 1];
-                columns.iter_mut().zip(values).for_each(|(column, value)| column[start + offset] = value);
-            }
+    fn ops(&self, sequences: &[Vec<Piece>], dropout: f64) -> Torch<'_> {
+        Torch {
+            tensors: self.parameters.tensors(),
+            shape: &self.shape,
+            products: self.hardware.products,
+            dropout,
+            layout: Layout::new(sequences.iter().map(Vec::len), self.hardware),
         }
-        let [pieces, positions, owners] =
-            columns.map(|it| self.hardware.integers(it).view([packed.rows as i64, -1]));
-        ops.mask = self.mask(&owners.unsqueeze(1).ne_tensor(&owners.unsqueeze(2)).unsqueeze(1));
-        let states =
-            layers::read(ops, self.design.shared_layers, [&pieces, &positions, &pieces.zeros_like()]);
-        states.flatten(0, 1).unsqueeze(0)
+    }
+
+    /// The states of all sequences after the shared layers.
+    fn read(&self, ops: &mut Torch, sequences: &[Vec<Piece>]) -> Tensor {
+        let (frozen, shared) = (self.parameters.frozen_layers, self.design.shared_layers);
+        if frozen == 0 {
+            return self.read_pieces(ops, shared, sequences);
+        }
+        let read_new = |new: &[Vec<Piece>]| self.read_pieces(&mut self.ops(new, 0.0), frozen, new);
+        let states = self.frozen_states.borrow_mut().of(sequences, ops.layout.length, read_new);
+        layers::encode(ops, frozen..shared, states)
+    }
+
+    fn read_pieces(&self, ops: &mut Torch, layers: usize, sequences: &[Vec<Piece>]) -> Tensor {
+        let pieces = self.end_to_end(ops, sequences.iter().flatten().map(|&piece| piece as usize));
+        let positions = sequences.iter().flat_map(|it| (self.shape.first_position()..).take(it.len()));
+        let positions = self.end_to_end(ops, positions);
+        layers::read(ops, layers, [&pieces, &positions, &pieces.zeros_like()])
+    }
+
+    /// `values` has one number for each piece of the current layout.
+    fn end_to_end(&self, ops: &Torch, values: impl Iterator<Item = usize>) -> Tensor {
+        self.hardware.padded(std::iter::once(values), ops.layout.length)
     }
 
     fn find_triggers(
         &self,
         ops: &mut Torch,
         batch: &Batch,
-        packed: &Packed,
+        starts: &[usize],
         states: &Tensor,
     ) -> TriggerScores<Tensor> {
         let word_rows = batch.searched.iter().flat_map(|searched| {
-            searched.passage.word_rows.iter().map(|row| packed.starts[searched.sequence] + row)
+            searched.passage.word_rows.iter().map(|row| starts[searched.sequence] + row)
         });
         let word_rows = self.hardware.integers(word_rows).unsqueeze(0);
 
-        let rows = |&(_, sequence): &(usize, usize)| {
-            (packed.starts[sequence]..).take(batch.sequences[sequence].len())
-        };
-        let longest = batch.types.iter().map(|it| rows(it).count()).max().unwrap_or(1);
-        let weights =
-            self.hardware.padded(batch.types.iter().map(|it| rows(it).map(|_| 1)), longest).unsqueeze(1);
-        let pieces = self.gather(states, &self.hardware.padded(batch.types.iter().map(rows), longest));
-        let descriptions =
-            ops.mix(&(&weights / weights.sum_dim_intlist(2, true, None)), &pieces).transpose(0, 1);
+        let mut weights = vec![0.0; batch.types.len() * ops.layout.length];
+        for (&(_, sequence), weights) in batch.types.iter().zip(weights.chunks_mut(ops.layout.length)) {
+            let size = batch.sequences[sequence].len();
+            weights[starts[sequence]..][..size].fill(1.0 / size as f32);
+        }
+        let weights = self.hardware.floats(&weights, &[1, batch.types.len(), ops.layout.length]);
+        let descriptions = ops.mix(&weights, states);
         layers::find_triggers(ops, [states, &word_rows, &descriptions])
     }
 
@@ -80,47 +102,39 @@ impl Network {
         &self,
         ops: &mut Torch,
         asked: &[Asked],
-        packed: &Packed,
+        starts: &[usize],
         states: &Tensor,
     ) -> SpanScores<Tensor> {
-        let most = |size: fn(&Asked) -> usize| asked.iter().map(size).max().unwrap_or(1);
-        let rows = most(|it| it.sources.len()).next_multiple_of(8);
-        let (words, roles) = (most(|it| it.window.words.len()), most(|it| it.answers.len()));
-        let padded = |field: fn(&Asked) -> &Vec<usize>, length| {
-            self.hardware.padded(asked.iter().map(|it| field(it).iter().copied()), length)
-        };
-        let sources = asked
-            .iter()
-            .map(|it| it.sources.iter().map(|&(sequence, piece)| packed.starts[sequence] + piece));
-        let states = self.gather(states, &self.hardware.padded(sources, rows));
-        let present = self.hardware.padded(asked.iter().map(|it| it.sources.iter().map(|_| 1)), rows);
-        ops.mask = self.mask(&present.eq(0).unsqueeze(1).unsqueeze(1));
+        ops.layout = Layout::new(asked.iter().map(|it| it.sources.len()), self.hardware);
+        let sources =
+            asked.iter().flat_map(|it| &it.sources).map(|&(sequence, piece)| starts[sequence] + piece);
+        let states = ops.pick(states, &self.end_to_end(ops, sources));
 
-        let mut role_weights = vec![0.0; asked.len() * roles * rows];
-        for (it, padded) in asked.iter().zip(role_weights.chunks_mut(roles * rows)) {
-            for (weights, padded) in
-                it.window.role_weights.chunks(it.sources.len()).zip(padded.chunks_mut(rows))
+        let most = |size: fn(&Asked) -> usize| asked.iter().map(size).max().unwrap_or(1);
+        let (words, roles) = (most(|it| it.window.words.len()), most(|it| it.answers.len()));
+        let (placed, length) = (|| asked.iter().zip(&ops.layout.starts), ops.layout.length);
+        let by_row =
+            |field: fn(&Asked) -> &Vec<usize>| self.end_to_end(ops, asked.iter().flat_map(field).copied());
+        let by_word = |field: fn(&Asked) -> &Vec<usize>| {
+            let rows = placed().map(|(it, start)| field(it).iter().map(move |row| start + row));
+            self.hardware.padded(rows, words)
+        };
+        let mut role_weights = vec![0.0; asked.len() * roles * length];
+        for ((it, &start), all) in placed().zip(role_weights.chunks_mut(roles * length)) {
+            for (weights, all) in it.window.role_weights.chunks(it.sources.len()).zip(all.chunks_mut(length))
             {
-                padded[..weights.len()].copy_from_slice(weights);
+                all[start..][..weights.len()].copy_from_slice(weights);
             }
         }
         let inputs = [
             states,
-            padded(|it| &it.window.distances, rows),
-            padded(|it| &it.window.sentences, rows),
-            padded(|it| &it.window.first_rows, words),
-            padded(|it| &it.window.last_rows, words),
-            self.hardware.floats(&role_weights, &[asked.len(), roles, rows]),
+            by_row(|it| &it.window.distances),
+            by_row(|it| &it.window.sentences),
+            by_word(|it| &it.window.first_rows),
+            by_word(|it| &it.window.last_rows),
+            self.hardware.floats(&role_weights, &[asked.len(), roles, length]),
         ];
         layers::answer(ops, self.design.shared_layers..self.shape.layers, inputs.each_ref())
-    }
-
-    fn gather(&self, states: &Tensor, rows: &Tensor) -> Tensor {
-        states.squeeze_dim(0).index_select(0, &rows.flatten(0, 1)).unflatten(0, rows.size())
-    }
-
-    fn mask(&self, hidden: &Tensor) -> Tensor {
-        hidden.to_kind(self.hardware.products) * IMPOSSIBLE
     }
 }
 

@@ -1,6 +1,8 @@
 //! The network on libtorch: its parameters, its forward pass, its loss and its optimiser.
 
 mod forward;
+mod frozen;
+mod layout;
 mod loss;
 mod ops;
 mod optimiser;

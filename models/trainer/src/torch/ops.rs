@@ -1,4 +1,4 @@
-//! The network's operations on libtorch.
+//! The network's operations on libtorch. States have a batch of one, with all sequences end to end.
 
 use std::collections::HashMap;
 
@@ -6,13 +6,15 @@ use eventlens_network::files::{Shape, Weights};
 use eventlens_network::layers::{Ops, projections};
 use tch::{Kind, Tensor};
 
+use super::layout::Layout;
+
 pub(super) struct Torch<'a> {
     pub tensors: HashMap<&'a str, Tensor>,
     pub shape: &'a Shape,
     pub products: Kind,
     pub dropout: f64,
-    /// Added to attention scores. It hides padding, and keeps packed sequences apart.
-    pub mask: Tensor,
+    /// Of the sequences that are going through the layers.
+    pub layout: Layout,
 }
 
 impl Torch<'_> {
@@ -41,12 +43,14 @@ impl Ops for Torch<'_> {
 
     // Plain products: the fused kernel's backward pass is slow on processors.
     fn attend(&mut self, name: &str, input: &Tensor) -> Tensor {
-        let (input, size, heads) = (input.to_kind(self.products), input.size(), self.shape.heads as i64);
-        let [query, key, value] = projections(name)
-            .map(|name| self.linear(&name, &input).view([size[0], size[1], heads, -1]).transpose(1, 2));
-        let query = query * ((size[2] / heads) as f64).sqrt().recip();
-        let weights = (query.matmul(&key.transpose(2, 3)) + &self.mask).softmax(-1, None);
-        weights.matmul(&value).transpose(1, 2).reshape(size)
+        let (input, heads) = (input.to_kind(self.products), self.shape.heads as i64);
+        let [query, key, value] = projections(name).map(|name| {
+            let projected = self.linear(&name, &input);
+            select(&projected, &self.layout.in_rows).unflatten(2, [heads, -1]).transpose(1, 2)
+        });
+        let query = query * ((self.shape.width / self.shape.heads) as f64).sqrt().recip();
+        let weights = (query.matmul(&key.transpose(2, 3)) + &self.layout.mask).softmax(-1, None);
+        select(&weights.matmul(&value).transpose(1, 2).flatten(2, 3), &self.layout.end_to_end)
     }
 
     fn add_and_norm(&mut self, name: &str, residual: &Tensor, update: &Tensor) -> Tensor {
@@ -64,14 +68,19 @@ impl Ops for Torch<'_> {
     }
 
     fn pick(&mut self, input: &Tensor, rows: &Tensor) -> Tensor {
-        input.gather(1, &rows.unsqueeze(2).expand([-1, -1, input.size()[2]], false), false)
+        select(input, rows)
     }
 
     fn mix(&mut self, weights: &Tensor, input: &Tensor) -> Tensor {
-        weights.bmm(input)
+        weights.matmul(&input.squeeze_dim(0))
     }
 
     fn compare(&mut self, left: &Tensor, right: &Tensor, scale: f32) -> Tensor {
         left.bmm(&right.transpose(1, 2)) * f64::from(scale)
     }
+}
+
+/// Rows of `input`, counted through its whole batch, in the shape of `rows`.
+fn select(input: &Tensor, rows: &Tensor) -> Tensor {
+    input.flatten(0, 1).index_select(0, &rows.flatten(0, 1)).unflatten(0, rows.size())
 }

@@ -19,6 +19,7 @@ const TABLE_SPEED: f64 = 5.0;
 pub struct Parameters {
     pub values: Tensor,
     pub learning_rates: Tensor,
+    pub(super) frozen_layers: usize,
     /// The name and shape of each part of `values`. Those for the encoder's products come first.
     trained: Vec<(String, Vec<usize>)>,
     frozen: HashMap<String, Tensor>,
@@ -47,7 +48,15 @@ impl Parameters {
 
         let (mut trained, mut frozen) = (Vec::new(), Vec::new());
         let rate = settings.encoder_learning_rate();
-        for name in encoder_tensors(shape) {
+        let (own, mut inherited) = (weights.own_names(), Vec::new());
+        let lowest =
+            if settings.frozen_layers > 0 { encoder_tensors(settings.frozen_layers) } else { vec![] };
+        for name in encoder_tensors(shape.layers) {
+            if lowest.contains(&name) {
+                inherited.extend(Weights::adapter_names(&name));
+                frozen.push((name.clone(), weights.merged(&name)?));
+                continue;
+            }
             if settings.method == Method::Full {
                 trained.push(((name.clone(), weights.merged(&name)?), rate));
                 continue;
@@ -74,7 +83,9 @@ impl Parameters {
         }
         trained.sort_by_key(|((name, _), _)| !is_product(name));
 
-        let own = weights.own_names();
+        inherited.extend(frozen.iter().map(|(name, _)| name.clone()));
+        let inherited = inherited.into_iter().filter(|name| own.contains(name));
+        let inherited = inherited.map(|name| weights.stored(&name).map(|array| (name, array)));
         let flat = |values: Vec<f32>| hardware.floats(&values, &[values.len()]);
         let rates = trained
             .iter()
@@ -84,7 +95,8 @@ impl Parameters {
                 .set_requires_grad(true),
             learning_rates: flat(rates.collect()),
             trained: trained.into_iter().map(|((name, array), _)| (name, array.shape)).collect(),
-            inherited: frozen.iter().filter(|(name, _)| own.contains(name)).cloned().collect(),
+            inherited: inherited.collect::<Result<_, _>>()?,
+            frozen_layers: settings.frozen_layers,
             frozen: HashMap::from_iter(frozen.into_iter().map(|(name, array)| {
                 let kind = if is_product(&name) { hardware.products } else { Kind::Float };
                 (name, hardware.floats(&array.values, &array.shape).to_kind(kind))
@@ -129,10 +141,10 @@ fn fan_in(inputs: usize) -> f32 {
     (inputs as f32).sqrt().recip()
 }
 
-/// The names of the base model's tensors, found by walking through all its layers.
-fn encoder_tensors(shape: &Shape) -> Vec<String> {
+/// The names of the base model's tensors, found by walking through its lowest `count` layers.
+fn encoder_tensors(count: usize) -> Vec<String> {
     let mut names = Names(Vec::new());
-    layers::read(&mut names, shape.layers, [&(); 3]);
+    layers::read(&mut names, count, [&(); 3]);
     names.0
 }
 
