@@ -3,21 +3,36 @@
 use std::sync::{Arc, mpsc};
 use std::thread;
 
-use eventlens_events::{Mistake, Ontology};
+use eventlens_events::{Document, Mistake, Ontology};
 use eventlens_extractor::{Extractor, Model, Precision, Result, Schema};
-use eventlens_formats::Extraction;
 use eventlens_formats::readers::Input;
+use eventlens_formats::{Extraction, Source};
+
+/// Past this much text in the works, the next document waits. Memory grows with a text's length, and
+/// one long text keeps every core busy.
+const MOST_BYTES_AT_ONCE: usize = 4 << 20;
+
+/// Is told how a run is getting on.
+pub trait Watcher: Send + Sync {
+    /// A further share of a document, from 0 to 1, has been through the model.
+    fn advance(&self, source: &Source, document: &Document, share: f64);
+}
 
 /// A loaded model with the ontology that it answers in.
 pub struct Pipeline {
     extractor: Extractor,
     schema: Schema,
+    watcher: Option<Arc<dyn Watcher>>,
 }
 
 impl Pipeline {
     pub fn open(model: &Model, precision: Precision, ontology: Ontology) -> Result<Self> {
         let extractor = Extractor::open(model, precision)?;
-        Ok(Self { schema: extractor.prepare(ontology)?, extractor })
+        Ok(Self { schema: extractor.prepare(ontology)?, extractor, watcher: None })
+    }
+
+    pub fn watched_by(self, watcher: Arc<dyn Watcher>) -> Self {
+        Self { watcher: Some(watcher), ..self }
     }
 
     /// Finds a document's events, or only their arguments if it comes with triggers.
@@ -29,6 +44,7 @@ impl Pipeline {
             None => self.extractor.extract(&document, &self.schema),
         };
         let events = events.map_err(|error| source.mistake(error))?;
+        self.watcher.iter().for_each(|watcher| watcher.advance(&source, &document, 1.0));
         Ok(Extraction { source, document, events })
     }
 
@@ -44,17 +60,23 @@ impl Pipeline {
         // Not rayon's own threads: one that waits there takes up other work, and a short document
         // could then be held back by a long one.
         let (sender, started) = mpsc::sync_channel(rayon::current_num_threads());
+        let (release, released) = mpsc::channel();
         let pipeline = Arc::clone(self);
         let mut feeder = Some(thread::spawn(move || {
+            let mut in_works = 0;
             for input in inputs {
+                let bytes = input.as_ref().map_or(0, |input| input.text.len());
                 let pipeline = Arc::clone(&pipeline);
-                if sender.send(thread::spawn(move || pipeline.extract(input?))).is_err() {
-                    break;
+                sender.send((bytes, thread::spawn(move || pipeline.extract(input?)))).ok()?;
+                in_works = in_works + bytes - released.try_iter().sum::<usize>();
+                while in_works > MOST_BYTES_AT_ONCE {
+                    in_works -= released.recv().ok()?;
                 }
             }
+            Some(())
         }));
         std::iter::from_fn(move || match started.recv() {
-            Ok(worker) => Some(finished(worker)),
+            Ok((bytes, worker)) => Some(finished(worker)).inspect(|_| _ = release.send(bytes)),
             Err(_) => feeder.take().map(finished).and(None),
         })
     }

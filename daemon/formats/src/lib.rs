@@ -6,7 +6,7 @@ pub mod readers;
 mod source;
 pub mod writers;
 
-use eventlens_events::{Document, Event, WordSpan};
+use eventlens_events::{Document, Event, Mention, WordSpan};
 pub use jiff::civil::Date;
 
 pub use self::language::Language;
@@ -34,9 +34,19 @@ impl Extraction {
 
     /// The sentence that holds an event's trigger, on one line.
     pub fn sentence_of(&self, event: &Event) -> String {
-        self.quote_of(event)
-            .map(|words| writers::printable(&self.document.mention(words).text))
-            .unwrap_or_default()
+        self.quote_of(event).map(|words| self.quote(words)).unwrap_or_default()
+    }
+
+    /// A mention on one line, without any markup that lies within it.
+    pub fn words_of(&self, mention: &Mention) -> String {
+        match self.source.prose.as_ref().and_then(|_| self.document.words_of_chars(mention.span())) {
+            Some(words) => self.quote(words),
+            None => writers::printable(&mention.text),
+        }
+    }
+
+    fn quote(&self, words: WordSpan) -> String {
+        writers::printable(&self.document.quote(words))
     }
 
     fn quote_of(&self, event: &Event) -> Option<WordSpan> {

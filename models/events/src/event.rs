@@ -51,6 +51,14 @@ pub enum Modality {
 impl Modality {
     /// In the order of the model's scores.
     pub const ALL: [Self; 3] = [Self::Actual, Self::Generic, Self::Other];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Actual => "actual",
+            Self::Generic => "generic",
+            Self::Other => "other",
+        }
+    }
 }
 
 /// One answer to a role's question.

@@ -67,15 +67,19 @@ impl RecordSpan {
 impl Record {
     /// Parses a line and checks its spans. The error says what is wrong, without the place.
     pub fn parse(line: &str) -> Result<Self, String> {
-        let record: Self = serde_json::from_str(line).map_err(|error| json_cause(&error))?;
-        if let Some(events) = &record.events {
-            let offsets = Offsets::new(&record.text);
+        serde_json::from_str::<Self>(line).map_err(|error| json_cause(&error))?.checked()
+    }
+
+    /// This record, if its spans fit its text.
+    pub fn checked(self) -> Result<Self, String> {
+        if let Some(events) = &self.events {
+            let offsets = Offsets::new(&self.text);
             for event in events {
                 let arguments = event.arguments.iter().flatten().map(|argument| &argument.span);
-                arguments.chain([&event.trigger]).try_for_each(|span| span.check(&record.text, &offsets))?;
+                arguments.chain([&event.trigger]).try_for_each(|span| span.check(&self.text, &offsets))?;
             }
         }
-        Ok(record)
+        Ok(self)
     }
 
     pub fn given_triggers(&self) -> Option<Vec<GivenTrigger>> {

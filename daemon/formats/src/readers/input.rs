@@ -1,11 +1,18 @@
 //! One document as a reader found it, and the steps that all readers end with.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
-use eventlens_events::{GivenTrigger, Mistake};
+use eventlens_events::{ByteSpan, GivenTrigger, Mistake, Prose};
+use regex::Regex;
 
 use super::ReadOptions;
+use super::child::Extracted;
 use crate::{Date, Language, Source, dates};
+
+/// An address often spells out a headline, as in `/news/bomb-kills-three`.
+static ADDRESS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"https?://[[!-~]--["<>)\]]]*[[:alnum:]/]"#).expect("the pattern is valid"));
 
 #[derive(Clone, Debug, Default)]
 pub struct Input {
@@ -23,6 +30,21 @@ impl Input {
         Self { source: Source::named(id), text, ..Self::default() }
     }
 
+    pub(super) fn extracted(
+        source: Source,
+        found: Extracted,
+        options: &ReadOptions,
+    ) -> Result<Self, Mistake> {
+        let source = Source { is_extracted: true, pages: found.pages, ..source };
+        let mut input = Self { source, text: found.text, ..Self::default() };
+        input.state_date(&found.published.unwrap_or_default(), options);
+        let mut input = input.completed(options)?;
+        // A file may be made years after its text, so this comes last.
+        input.source.date = input.source.date.or(found.created);
+        input.warnings.extend(found.warning.map(|warning| input.source.mistake(warning)));
+        Ok(input)
+    }
+
     /// Takes the date that the document states in a field of its own.
     pub(super) fn state_date(&mut self, value: &str, options: &ReadOptions) {
         if options.date.is_none() && !value.trim().is_empty() {
@@ -38,7 +60,18 @@ impl Input {
     }
 
     /// Checks the language, and looks further for a date if the document has stated none.
-    pub(super) fn completed(mut self, options: &ReadOptions) -> Result<Self, Mistake> {
+    pub(super) fn completed(self, options: &ReadOptions) -> Result<Self, Mistake> {
+        let from_path = dates::in_path(&self.source.path, options.date_order);
+        self.completed_with(from_path, options)
+    }
+
+    /// `last_resort` dates a document that has no dateline either.
+    pub(super) fn completed_with(
+        mut self,
+        last_resort: Option<Date>,
+        options: &ReadOptions,
+    ) -> Result<Self, Mistake> {
+        self.hide_addresses();
         let prose = self.source.prose.as_ref().map_or(Cow::from(&self.text), |it| it.of(&self.text).into());
         let language = options.language.map_or_else(|| Language::of(&prose), Ok);
         self.source.language = language.and_then(Language::with_model).map_err(|name| {
@@ -46,13 +79,25 @@ impl Input {
                 self.source.mistake(format!("the text is in {name}, and no model supports that language"));
             mistake.help("only English has a model; `--language en` reads the text as English all the same")
         })?;
+        let is_blank = prose.trim().is_empty();
         self.source.date = options.date.or(self.source.date);
         if self.source.date.is_none() && self.warnings.is_empty() {
             match dates::in_dateline(&prose, options.date_order) {
                 Some(date) => self.take_date(date),
-                None => self.source.date = dates::in_path(&self.source.path, options.date_order),
+                None => self.source.date = last_resort,
             }
         }
+        self.warnings.extend(is_blank.then(|| self.source.mistake("there is no prose to read")));
         Ok(self)
+    }
+
+    fn hide_addresses(&mut self) {
+        let addresses = ADDRESS.find_iter(&self.text).map(|found| ByteSpan::new(found.start(), found.end()));
+        let addresses = Vec::from_iter(addresses);
+        // A given trigger may be any word.
+        if !addresses.is_empty() && self.triggers.is_none() {
+            let prose = self.source.prose.take().unwrap_or_else(|| Prose::all_of(&self.text));
+            self.source.prose = Some(prose.without(&addresses));
+        }
     }
 }

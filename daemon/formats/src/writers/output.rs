@@ -1,16 +1,15 @@
 //! Where results go. A file is replaced only once all of it is written.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anstream::AutoStream;
-use tempfile::TempPath;
 
 pub struct Output {
     pub stream: BufWriter<Box<dyn Write + Send>>,
-    /// The draft, and the file that it is to become.
-    pending: Option<(TempPath, PathBuf)>,
+    /// The draft, and the file that it is to become. The draft has no name, so Ctrl-C leaves nothing behind.
+    pending: Option<(File, PathBuf)>,
     pub(super) has_colour: bool,
 }
 
@@ -31,24 +30,35 @@ impl Output {
             (File::create(path)?, None)
         } else {
             let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-            let mut builder = tempfile::Builder::new();
-            let create = |draft: &Path| File::create_new(draft);
-            let (file, draft) =
-                builder.prefix(".eventlens").make_in(path.parent().unwrap_or(&path), create)?.into_parts();
-            if let Ok(replaced) = path.metadata() {
-                file.set_permissions(replaced.permissions())?;
-            }
-            (file, Some((draft, path)))
+            let draft = tempfile::tempfile_in(path.parent().unwrap_or(&path))?;
+            (draft.try_clone()?, Some((draft, path)))
         };
         Ok(Self { stream: BufWriter::new(Box::new(file)), pending, has_colour: false })
+    }
+
+    pub(super) fn is_file(&self) -> bool {
+        self.pending.is_some()
     }
 
     pub fn finish(mut self) -> io::Result<()> {
         self.stream.flush()?;
         drop(self.stream);
         let Some((draft, path)) = self.pending else { return Ok(()) };
-        draft.persist(&path).map_err(|failure| cannot_write(&path)(failure.error))
+        replace(&path, draft).map_err(cannot_write(&path))
     }
+}
+
+fn replace(path: &Path, mut draft: File) -> io::Result<()> {
+    let create = |name: &Path| File::create_new(name);
+    let mut named =
+        tempfile::Builder::new().prefix(".eventlens").make_in(path.parent().unwrap_or(path), create)?;
+    if let Ok(replaced) = path.metadata() {
+        named.as_file().set_permissions(replaced.permissions())?;
+    }
+    draft.rewind()?;
+    io::copy(&mut draft, named.as_file_mut())?;
+    named.persist(path)?;
+    Ok(())
 }
 
 pub(super) fn cannot_write(path: &Path) -> impl Fn(io::Error) -> io::Error {

@@ -37,14 +37,14 @@ pub fn write(out: &mut impl Write, extraction: &Extraction, options: WriteOption
         }
         let page = source.page_at(start).map(|page| format!(" (page {page})")).unwrap_or_default();
         writeln!(out, "  {QUIET}{}{page}{QUIET:#}", printable(&extraction.sentence_of(&group[0])))?;
-        group.iter().try_for_each(|event| write_event(out, event))?;
+        group.iter().try_for_each(|event| write_event(out, extraction, event))?;
         writeln!(out)?;
     }
     Ok(())
 }
 
-fn write_event(out: &mut impl Write, event: &Event) -> io::Result<()> {
-    let (event_type, trigger) = (printable(&event.event_type), printable(&event.trigger.text));
+fn write_event(out: &mut impl Write, extraction: &Extraction, event: &Event) -> io::Result<()> {
+    let (event_type, trigger) = (printable(&event.event_type), extraction.words_of(&event.trigger));
     write!(out, "    {TRIGGER}{event_type}{TRIGGER:#} \"{trigger}\" {QUIET}{:.2}{QUIET:#}", event.score)?;
     match event.modality {
         Some(Modality::Generic) => writeln!(out, " {CAUTION}(in general){CAUTION:#}")?,
@@ -53,7 +53,7 @@ fn write_event(out: &mut impl Write, event: &Event) -> io::Result<()> {
     }
     let width = event.arguments.iter().map(|argument| argument.role.chars().count()).max().unwrap_or(0);
     for argument in &event.arguments {
-        let (role, text) = (printable(&argument.role), printable(&argument.mention.text));
+        let (role, text) = (printable(&argument.role), extraction.words_of(&argument.mention));
         writeln!(out, "      {ROLE}{role:width$}{ROLE:#}  {text}")?;
     }
     Ok(())

@@ -1,5 +1,6 @@
 //! Labelled corpora. Every format is read into one form: plain text with code-point spans.
 
+pub mod brat;
 mod oneie;
 mod qasrl;
 mod rams;
@@ -24,6 +25,7 @@ pub enum Format {
     Squad,
     /// eventlens's own JSONL.
     Records,
+    Brat,
 }
 
 #[derive(Clone, Debug)]
@@ -95,7 +97,11 @@ impl LabelledArgument {
 
 impl Corpus {
     /// Reads a file in any of the formats, plain or gzipped. The records' fields tell the format.
+    /// A folder or an `.ann` file is brat standoff.
     pub fn read(path: &Path) -> Result<Self, Mistake> {
+        if brat::is_brat(path) {
+            return brat::read(path);
+        }
         let unreadable = |error| Mistake::new(path.display(), error);
         let mut bytes = std::fs::read(path).map_err(unreadable)?;
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
@@ -108,7 +114,7 @@ impl Corpus {
     pub fn parse(origin: &str, text: &str) -> Result<Self, Mistake> {
         let format = text.lines().find_map(Format::of).or_else(|| Format::of(text)).ok_or_else(|| {
             Mistake::new(origin, "holds no record of a known corpus format")
-                .help("the formats are RAMS, WikiEvents/OneIE, QA-SRL and eventlens JSONL, one record a line, and SQuAD")
+                .help("the formats are RAMS, WikiEvents/OneIE, QA-SRL and eventlens JSONL, one record a line, SQuAD, and a brat folder")
         })?;
         let parse_line = match format {
             Format::Squad => return squad::parse(origin, text),
@@ -116,6 +122,7 @@ impl Corpus {
             Format::OneIe => oneie::parse,
             Format::QaSrl => qasrl::parse,
             Format::Records => parse_record,
+            Format::Brat => unreachable!("no field of a record marks brat"),
         };
         let mut corpus = Self { format, documents: Vec::new(), mistakes: Vec::new() };
         for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {

@@ -74,8 +74,24 @@ impl Document {
 
     /// A word as the model reads it: composed accents, straight quotes, no invisible characters.
     pub fn spelling(&self, word: usize) -> Cow<'_, str> {
-        let written = &self.text[self.words[word].range()];
-        words::spelling(self.readings.get(&word).map_or(written, String::as_str))
+        words::spelling(self.reading(word))
+    }
+
+    fn reading(&self, word: usize) -> &str {
+        self.readings.get(&word).map_or(&self.text[self.words[word].range()], String::as_str)
+    }
+
+    /// Some words as a person would quote them: on one line, with no markup.
+    pub fn quote(&self, words: WordSpan) -> String {
+        let mut quote = String::new();
+        for word in words.range() {
+            let gap = || self.text.get(self.words[word - 1].end..self.words[word].start).unwrap_or_default();
+            if word > words.start && gap().contains(char::is_whitespace) {
+                quote.push(' ');
+            }
+            quote.push_str(self.reading(word));
+        }
+        quote
     }
 
     /// Whether a word ends as a sentence does, which the last word of a headline does not.

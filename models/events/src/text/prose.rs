@@ -25,6 +25,31 @@ pub(super) struct Joined<'a> {
 }
 
 impl Prose {
+    pub fn all_of(text: &str) -> Self {
+        Self(vec![Run { span: ByteSpan::new(0, text.len()), reading: None }])
+    }
+
+    /// The same prose with some spans of the text, which are in order and apart, left out.
+    pub fn without(self, hidden: &[ByteSpan]) -> Self {
+        let mut rest = Vec::new();
+        for Run { mut span, reading } in self.0 {
+            let later = &hidden[hidden.partition_point(|it| it.end <= span.start)..];
+            if reading.is_some() {
+                let is_hidden = later.first().is_some_and(|it| it.overlaps(span));
+                rest.extend((!is_hidden).then_some(Run { span, reading }));
+                continue;
+            }
+            let end = span.end;
+            for gap in later.iter().take_while(|it| it.start < end) {
+                rest.push(Run { span: ByteSpan::new(span.start, gap.start), reading: None });
+                span.start = gap.end;
+            }
+            rest.push(Run { span, reading: None });
+        }
+        rest.retain(|run| run.reading.is_some() || !run.span.is_empty());
+        Self(rest)
+    }
+
     /// Adds a run that reads as it is written.
     pub fn keep(&mut self, span: ByteSpan) {
         match self.0.last_mut() {

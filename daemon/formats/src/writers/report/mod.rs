@@ -1,0 +1,109 @@
+//! One self-contained page. Texts are marked here, and its script builds the table and the charts.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Write};
+
+use eventlens_events::{Event, Modality};
+use quick_xml::escape::partial_escape;
+use serde::Serialize;
+
+use crate::{Date, Extraction, dates};
+
+pub const OPENING: &str = "<!doctype html>\n<!-- Written by eventlens -->\n";
+
+/// An event as the script reads it. Its fields are those of `Found` in report.js.
+#[derive(Serialize)]
+struct Found<'a> {
+    #[serde(rename = "type")]
+    event_type: &'a str,
+    score: f32,
+    modality: Option<Modality>,
+    trigger: String,
+    date: Option<Date>,
+    page: Option<usize>,
+    sentence: String,
+    arguments: Vec<(&'a str, String)>,
+}
+
+/// An event's index, and 0 for its trigger or else the number of its argument.
+type Part = (usize, usize);
+
+pub fn open(out: &mut impl Write) -> io::Result<()> {
+    let page = include_str!("report.html").replace("/* report.css */", include_str!("report.css"));
+    write!(out, "{OPENING}{page}")
+}
+
+pub fn write(out: &mut impl Write, extraction: &Extraction) -> io::Result<()> {
+    let Extraction { source, events, .. } = extraction;
+    write!(out, "<article><h3>{}</h3>", partial_escape(super::printable(&source.id)))?;
+    source.date.iter().try_for_each(|date| write!(out, "<time>{date}</time>"))?;
+    write!(out, "<div class=\"text\" lang=\"{}\">", source.language.code())?;
+    write_marked(out, extraction)?;
+    write!(out, "</div><script type=\"application/json\">[")?;
+    for (index, event) in events.iter().enumerate() {
+        // With no `<`, nothing in a document can end the element.
+        let json = serde_json::to_string(&found(extraction, event))?.replace('<', "\\u003c");
+        write!(out, "{}{json}", if index > 0 { "," } else { "" })?;
+    }
+    writeln!(out, "]</script></article>")
+}
+
+pub fn close(out: &mut impl Write) -> io::Result<()> {
+    write!(
+        out,
+        "</section></main>\n<script type=\"module\">\n{}</script>\n</body></html>\n",
+        include_str!("report.js")
+    )
+}
+
+fn found<'a>(extraction: &Extraction, event: &'a Event) -> Found<'a> {
+    let mut times = event.arguments.iter().filter(|argument| argument.role.eq_ignore_ascii_case("time"));
+    let arguments = event.arguments.iter().map(|it| (it.role.as_str(), extraction.words_of(&it.mention)));
+    Found {
+        event_type: &event.event_type,
+        score: event.score,
+        modality: event.modality,
+        trigger: extraction.words_of(&event.trigger),
+        date: times.find_map(|time| dates::parse(&time.mention.text, None).ok()).or(extraction.source.date),
+        page: extraction.source.page_at(event.trigger.start),
+        sentence: extraction.sentence_of(event),
+        arguments: arguments.collect(),
+    }
+}
+
+/// Mentions overlap, so the text is cut wherever one starts or ends, and each cut lists its parts.
+fn write_marked(out: &mut impl Write, Extraction { document, events, .. }: &Extraction) -> io::Result<()> {
+    let mut changes = BTreeMap::<usize, Vec<Part>>::new();
+    for (index, event) in events.iter().enumerate() {
+        let mentions = [&event.trigger].into_iter().chain(event.arguments.iter().map(|it| &it.mention));
+        for (number, mention) in mentions.enumerate() {
+            let ends = document.bytes_of_chars(mention.span()).into_iter().flat_map(|it| [it.start, it.end]);
+            ends.for_each(|byte| changes.entry(byte).or_default().push((index, number)));
+        }
+    }
+    changes.entry(document.text().len()).or_default();
+    let (mut start, mut open) = (0, BTreeSet::<Part>::new());
+    for (end, parts) in changes {
+        let text = partial_escape(&document.text()[std::mem::replace(&mut start, end)..end]);
+        let text = text.replace("&#13;", "\r");
+        if open.is_empty() {
+            out.write_all(text.as_bytes())?;
+        } else {
+            let names =
+                Vec::from_iter(open.iter().map(|(event, number)| format!("{event}.{number}"))).join(" ");
+            let is_trigger = open.iter().any(|&(_, number)| number == 0);
+            let kind = if is_trigger {
+                r#"class="trigger" role="button" tabindex="0""#
+            } else {
+                r#"class="argument""#
+            };
+            write!(out, "<mark {kind} data-parts=\"{names}\">{text}</mark>")?;
+        }
+        for part in parts {
+            if !open.remove(&part) {
+                open.insert(part);
+            }
+        }
+    }
+    Ok(())
+}
