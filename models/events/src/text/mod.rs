@@ -18,7 +18,8 @@ use crate::{ByteSpan, CharSpan, Mention, WordSpan};
 pub fn decode(bytes: &[u8]) -> String {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Allow).decode(bytes).0.into_owned()
+    // Without the hint that the text is Western, "£600m" in Windows-1252 is read as "Ł600m".
+    detector.guess(Some(b"uk"), Utf8Detection::Allow).decode(bytes).0.into_owned()
 }
 
 /// A text split into words and sentences. Raw text and a corpus's tokens joined by spaces give the
@@ -145,6 +146,7 @@ mod tests {
         assert_eq!(decode(format!("\u{feff}{text}").as_bytes()), text);
         assert_eq!(decode(&utf16), text);
         assert_eq!(decode(b"The caf\xe9\x92s owner fled."), text);
+        assert_eq!(decode(b"Profits rose to $1.13bn (\xa3600m)."), "Profits rose to $1.13bn (£600m).");
     }
 
     proptest! {

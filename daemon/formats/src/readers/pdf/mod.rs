@@ -1,9 +1,11 @@
 //! PDF: the text layer, put back into paragraphs.
 
+mod hyphens;
 mod lines;
 mod margins;
 mod paragraphs;
 
+use eventlens_events::text::decode;
 use hayro_interpret::InterpreterCache;
 use hayro_interpret::hayro_syntax::{LoadPdfError, Pdf};
 
@@ -29,7 +31,8 @@ pub fn read(bytes: Vec<u8>) -> Result<Extracted, String> {
     let warning = check_text_layer(&mut pages)?;
     let cut_short = (!is_whole).then(|| "this PDF is cut short, so some of its text may be missing".into());
     margins::remove_running_heads(&mut pages);
-    let (text, pages) = paragraphs::join(&pages);
+    let producer = decode(pdf.metadata().producer.as_deref().unwrap_or_default());
+    let (text, pages) = paragraphs::join(&pages, &producer);
     let created = pdf.metadata().creation_date;
     let created = created.and_then(|it| Date::new(it.year as i16, it.month as i8, it.day as i8).ok());
     Ok(Extracted { text, pages, created, warning: warning.or(cut_short), published: None })

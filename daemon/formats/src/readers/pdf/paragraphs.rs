@@ -1,22 +1,15 @@
 //! Joins the lines of all pages into paragraphs.
 
-use std::collections::HashSet;
-
+use super::hyphens::{Hyphen, Hyphens};
 use super::lines::{Line, Page};
-
-/// A hyphen at a line's end is kept after these, and before the others.
-const FIRST_HALVES: &str = "all anti cross east eight fifty five forty four full half high ill large long low mid \
-    nine non north one self seven short six small south ten thirty three twenty two well west year";
-const SECOND_HALVES: &str = "backed based born controlled day free held hit led level month old owned related run \
-    scale speaking term torn up week year";
 
 /// How many lines on each side show the width of a column.
 const NEIGHBOURS: usize = 3;
 
 /// The text, and the code point at which each page starts.
-pub fn join(pages: &[Page]) -> (String, Vec<usize>) {
+pub fn join(pages: &[Page], producer: &str) -> (String, Vec<usize>) {
     let lines: Vec<_> = pages.iter().flat_map(|page| &page.lines).collect();
-    let layout = Layout::of(&lines);
+    let layout = Layout::of(&lines, producer);
     let (mut text, mut starts) = (String::new(), Vec::new());
     let (mut index, mut chars, mut counted) = (0, 0, 0);
     for page in pages {
@@ -45,48 +38,33 @@ struct Layout<'a> {
     lines: &'a [&'a Line],
     /// The usual step from a line to the next in a paragraph, in ems.
     leading: f64,
-    /// Every word that has a hyphen within a line.
-    compounds: HashSet<String>,
+    hyphens: Hyphens,
 }
 
 impl<'a> Layout<'a> {
-    fn of(lines: &'a [&'a Line]) -> Self {
+    fn of(lines: &'a [&'a Line], producer: &str) -> Self {
         let runs_on = |pair: &&[&Line]| pair[1].text.starts_with(char::is_lowercase);
         let steps = lines.windows(2).filter(runs_on).map(|pair| step(pair[0], pair[1]));
         let mut steps: Vec<_> = steps.filter(|step| (0.8..3.0).contains(step)).collect();
         steps.sort_by(f64::total_cmp);
-        let words = lines.iter().flat_map(|line| line.text.split(|c| !is_in_word(c)));
-        let compounds = words.filter(|word| word.contains('-')).map(str::to_lowercase).collect();
-        Self { lines, leading: steps.get(steps.len() / 2).copied().unwrap_or(1.5), compounds }
+        Self {
+            lines,
+            leading: steps.get(steps.len() / 2).copied().unwrap_or(1.5),
+            hyphens: Hyphens::of(lines, producer),
+        }
     }
 
     /// Adds what comes between a line, with which `text` ends, and the next.
     fn end_line(&self, index: usize, text: &mut String) {
         let (line, next) = (self.lines[index], self.lines[index + 1]);
-        let stem = line
-            .text
-            .strip_suffix(['-', '\u{2010}', '\u{ad}'])
-            .filter(|it| it.ends_with(char::is_alphanumeric));
-        match stem {
-            Some(stem) if line.text.ends_with('\u{ad}') || !self.is_compound(stem, &next.text) => {
-                _ = text.pop()
-            }
-            Some(_) => {}
+        match self.hyphens.at_end(&line.text, &next.text) {
+            Some(Hyphen::Added) => _ = text.pop(),
+            Some(Hyphen::Written) => {}
             // A drop capital.
             None if line.text.len() == 1 && line.size > 1.8 * next.size => {}
             None if self.ends_paragraph(index) => text.push_str("\n\n"),
             None => text.push(' '),
         }
-    }
-
-    fn is_compound(&self, before: &str, after: &str) -> bool {
-        let first = before.rsplit(|c| !is_in_word(c)).next().unwrap_or_default().to_lowercase();
-        let second = after.split(|c| !is_in_word(c)).next().unwrap_or_default();
-        !second.starts_with(char::is_lowercase)
-            || !first.chars().chain(second.chars()).all(char::is_alphabetic)
-            || self.compounds.contains(&format!("{first}-{second}"))
-            || FIRST_HALVES.split(' ').any(|half| half == first)
-            || SECOND_HALVES.split(' ').any(|half| half == second)
     }
 
     fn ends_paragraph(&self, index: usize) -> bool {
@@ -118,8 +96,4 @@ impl<'a> Layout<'a> {
 
 fn step(line: &Line, next: &Line) -> f64 {
     (next.baseline - line.baseline) / line.size
-}
-
-fn is_in_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '-'
 }
