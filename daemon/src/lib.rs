@@ -2,3 +2,6 @@
 
 pub mod cli;
 pub mod pipeline;
+pub mod server;
+pub mod store;
+mod watch;

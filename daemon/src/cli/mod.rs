@@ -1,10 +1,14 @@
 //! The command line. Results go to standard output, and everything else to standard error.
 
 mod companion;
+mod daemon;
 mod eval;
 mod extract;
 mod ontology;
 mod output;
+mod query;
+mod status;
+mod watch;
 
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -27,6 +31,23 @@ struct Cli {
 enum Command {
     /// Find the events in files, folders or standard input
     Extract(extract::Options),
+    /// Keep folders indexed, now and after restarts
+    Watch(watch::Options),
+    /// Stop watching folders, and take their files out of the index
+    Unwatch {
+        #[arg(required = true, value_name = "DIR")]
+        folders: Vec<std::path::PathBuf>,
+    },
+    /// Search the events of the watched folders
+    Query(query::Options),
+    /// Show the daemon's folders, queue, failed files and model
+    Status(status::Options),
+    /// Start the daemon unless it is running, and print its socket's path
+    Start,
+    /// Stop the daemon; its folders stay on its list
+    Stop,
+    /// Run the daemon in the foreground, or a private one for a plugin host
+    Serve(daemon::ServeOptions),
     /// Score a model on a labelled corpus
     Eval(eval::Options),
     /// List, show, check or draft ontologies
@@ -52,6 +73,13 @@ struct ModelChoice {
 pub fn run() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Extract(options) => extract::run(options),
+        Command::Watch(options) => watch::run(options),
+        Command::Unwatch { folders } => watch::unwatch(folders),
+        Command::Query(options) => query::run(options),
+        Command::Status(options) => status::run(options),
+        Command::Start => daemon::start(),
+        Command::Stop => daemon::stop(),
+        Command::Serve(options) => daemon::serve(options),
         Command::Eval(options) => eval::run(options),
         Command::Ontology(command) => ontology::run(command),
         Command::Train { arguments } => companion::train(arguments),

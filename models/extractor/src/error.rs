@@ -29,6 +29,9 @@ pub enum Error {
     #[error("the exported model cannot be opened: {cause}\nhelp: delete {}, and it will be made again", folder.display())]
     BadExport { folder: PathBuf, cause: String },
 
+    #[error("the work was cancelled")]
+    Cancelled,
+
     #[error("ONNX Runtime failed: {0}")]
     Runtime(String),
 }

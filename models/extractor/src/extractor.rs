@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use eventlens_events::{Document, Event, GivenTrigger, Ontology};
+use eventlens_events::{Document, Event, GivenTrigger, Ontology, WordSpan};
 use eventlens_network::files::{Design, Model, Thresholds, cache};
 use eventlens_network::input::Vocabulary;
 
-use crate::{Precision, Reading, Result, Runtime, Schema, export};
+use crate::{Key, Precision, Reading, Result, Runtime, Schema, export, key_of, key_of_model};
 
 /// Share one between threads: its work spreads over rayon's pool.
 pub struct Extractor {
@@ -14,6 +14,7 @@ pub struct Extractor {
     pub(crate) vocabulary: Vocabulary,
     pub(crate) design: Design,
     pub(crate) thresholds: Thresholds,
+    pub(crate) key: Key,
 }
 
 impl Extractor {
@@ -28,7 +29,8 @@ impl Extractor {
         let tokenizer = folder.join(export::TOKENIZER);
         let (runtime, vocabulary) = rayon::join(|| Runtime::open(folder), || Vocabulary::read(&tokenizer));
         let (design, thresholds) = (model.manifest.design, model.manifest.thresholds);
-        Ok(Self { runtime: runtime?, vocabulary: vocabulary?, design, thresholds })
+        let key = key_of((key_of_model(model), precision as u8));
+        Ok(Self { runtime: runtime?, vocabulary: vocabulary?, design, thresholds, key })
     }
 
     /// Gets an ontology ready for this model. Keep the result for all documents.
@@ -38,8 +40,7 @@ impl Extractor {
 
     /// Every event in a document, in the order of their triggers.
     pub fn extract(&self, document: &Document, schema: &Schema) -> Result<Vec<Event>> {
-        let mut reading = Reading::new(self, document, schema)?;
-        reading.events_in(0..reading.text().passages().len())
+        Reading::new(self, document, schema)?.events_among(WordSpan::new(0, document.words().len()))
     }
 
     /// One event for each given trigger, in the same order, with the arguments that the model finds.

@@ -15,6 +15,7 @@
 mod error;
 mod export;
 mod extractor;
+mod host;
 mod reading;
 mod runtime;
 mod schema;
@@ -23,6 +24,7 @@ pub use error::{Error, Result};
 pub use eventlens_network::files::Model;
 pub use export::Precision;
 pub use extractor::Extractor;
+pub use host::{Host, Key, States, key_of, key_of_model};
 pub use reading::Reading;
 pub use runtime::{Runtime, silence_telemetry};
 pub use schema::Schema;

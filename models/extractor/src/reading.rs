@@ -2,47 +2,63 @@
 //! so a document of any length needs the same room for them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use eventlens_events::{Argument, Document, Event, GivenTrigger, WordSpan};
-use eventlens_network::decode::{self, Trigger};
-use eventlens_network::files::Array;
-use eventlens_network::input::{Row, Text, Window};
-use rayon::prelude::*;
+use eventlens_network::decode::{self, Answer, Trigger};
+use eventlens_network::input::{Questions, Row, Text, Window};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
+use crate::host::{Alone, Host, Key, States, key_of};
 use crate::{Error, Extractor, Result, Schema};
 
 /// How many passages, or given triggers, are worked on side by side.
 const AT_ONCE: usize = 16;
 
+/// A trigger's words, and its type's index.
+type Asked = (WordSpan, usize);
+
+/// Each with its role's index.
+type Answers = Vec<(usize, Answer)>;
+
 pub struct Reading<'a> {
     extractor: &'a Extractor,
     document: &'a Document,
     schema: &'a Schema,
+    host: &'a dyn Host,
     text: Text,
-    /// The shared layers' output, by passage.
-    states: BTreeMap<usize, Array>,
+    /// By passage.
+    keys: Vec<Key>,
+    states: BTreeMap<usize, States>,
 }
 
 impl<'a> Reading<'a> {
     pub fn new(extractor: &'a Extractor, document: &'a Document, schema: &'a Schema) -> Result<Self> {
         let text = Text::new(document, &extractor.vocabulary)?;
-        Ok(Self { extractor, document, schema, text, states: BTreeMap::new() })
+        let keys = (0..text.passages().len()).map(|it| key_of((extractor.key, text.passage(it)))).collect();
+        Ok(Self { extractor, document, schema, host: &Alone, text, keys, states: BTreeMap::new() })
+    }
+
+    pub fn hosted_by(self, host: &'a dyn Host) -> Self {
+        Self { host, ..self }
+    }
+
+    pub fn document(&self) -> &'a Document {
+        self.document
     }
 
     pub fn text(&self) -> &Text {
         &self.text
     }
 
-    /// The events whose triggers are in these passages. They do not depend on what else was asked for.
-    pub fn events_in(&mut self, passages: Range<usize>) -> Result<Vec<Event>> {
+    /// The events whose triggers start at these words. They do not depend on what else was asked for.
+    pub fn events_among(&mut self, words: WordSpan) -> Result<Vec<Event>> {
         let mut events = Vec::new();
-        for chunk in Vec::from_iter(passages).chunks(AT_ONCE) {
+        for chunk in Vec::from_iter(self.text.passages_over(words)).chunks(AT_ONCE) {
             self.forget_all_but_near(self.text.passages()[chunk[0]].start);
-            self.read(chunk.iter().copied())?;
-            let triggers: Vec<_> =
-                chunk.par_iter().map(|&passage| self.triggers(passage)).collect::<Result<_>>()?;
-            let triggers = triggers.concat();
+            let mut triggers = self.triggers_of_all(chunk)?;
+            triggers.retain(|trigger| words.range().contains(&trigger.words.start));
             let arguments =
                 self.arguments_of_all(&Vec::from_iter(triggers.iter().map(|it| (it.words, it.event_type))))?;
             events.extend(triggers.iter().zip(arguments).map(|(trigger, arguments)| Event {
@@ -94,46 +110,104 @@ impl<'a> Reading<'a> {
         Window::words_around(trigger, &self.text, self.extractor.design)
     }
 
-    fn read(&mut self, passages: impl Iterator<Item = usize>) -> Result<()> {
-        let unread: BTreeSet<_> = passages.filter(|passage| !self.states.contains_key(passage)).collect();
-        let read = |passage| Ok((passage, self.extractor.runtime.read(&self.text.passage(passage).pieces)?));
-        let states: Vec<_> =
-            Vec::from_iter(unread).into_par_iter().with_max_len(1).map(read).collect::<Result<_>>()?;
+    /// One pass for each input.
+    fn passes<I: Sync, T: Send + Sync>(
+        &self,
+        inputs: &[I],
+        pass: impl Fn(&I) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let outputs = Vec::from_iter(inputs.iter().map(|_| OnceLock::new()));
+        self.host.run(inputs.len(), &|index| {
+            outputs[index].set(pass(&inputs[index])?).ok();
+            Ok(())
+        })?;
+        outputs.into_iter().map(|output| output.into_inner().ok_or(Error::Cancelled)).collect()
+    }
+
+    /// A result for each input: the one that the host has under its key, or else a new one. `needs`
+    /// names the passages whose states a new one is made from.
+    fn recall_or_find<I: Copy + Sync, T: Serialize + DeserializeOwned + Send + Sync>(
+        &mut self,
+        inputs: &[I],
+        key: impl Fn(&Self, I) -> Key,
+        needs: impl Fn(&Self, I) -> std::ops::Range<usize>,
+        find: impl Fn(&Self, I) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let mut unknown = Vec::new();
+        let recall = |&input: &I| {
+            let key = key(self, input);
+            let known = self.host.recall(key).and_then(|known| serde_json::from_str(&known).ok());
+            unknown.extend(known.is_none().then_some((input, key)));
+            known
+        };
+        let known: Vec<Option<T>> = inputs.iter().map(recall).collect();
+        self.read(unknown.iter().flat_map(|&(input, _)| needs(self, input)).collect())?;
+        let found = self.passes(&unknown, |&(input, key)| {
+            let found = find(self, input)?;
+            serde_json::to_string(&found).iter().for_each(|found| self.host.remember(key, found));
+            Ok(found)
+        })?;
+        let mut found = found.into_iter();
+        Ok(known.into_iter().filter_map(|known| known.or_else(|| found.next())).collect())
+    }
+
+    fn read(&mut self, mut passages: BTreeSet<usize>) -> Result<()> {
+        passages.retain(|passage| !self.states.contains_key(passage));
+        let recall = |&passage: &usize| Some((passage, self.host.recall_states(self.keys[passage])?));
+        self.states.extend(Vec::from_iter(passages.iter().filter_map(recall)));
+        passages.retain(|passage| !self.states.contains_key(passage));
+        let states = self.passes(&Vec::from_iter(passages), |&passage| {
+            let states = Arc::new(self.extractor.runtime.read(&self.text.passage(passage).pieces)?);
+            self.host.remember_states(self.keys[passage], &states);
+            Ok((passage, states))
+        })?;
         self.states.extend(states);
         Ok(())
     }
 
-    /// The triggers in a passage that has been read, by their place in the document.
+    /// The triggers in some passages, by their place in the document.
+    fn triggers_of_all(&mut self, passages: &[usize]) -> Result<Vec<Trigger>> {
+        let key = |this: &Self, passage: usize| key_of((this.keys[passage], this.schema.descriptions_key));
+        let found = self.recall_or_find(passages, key, |_, passage| passage..passage + 1, Self::triggers)?;
+        let in_document = |(&passage, triggers): (&usize, Vec<Trigger>)| {
+            let start = self.text.passages()[passage].start;
+            triggers.into_iter().map(move |it| Trigger { words: it.words.after(start), ..it })
+        };
+        Ok(passages.iter().zip(found).flat_map(in_document).collect())
+    }
+
     fn triggers(&self, index: usize) -> Result<Vec<Trigger>> {
-        let passage = self.text.passage(index);
-        let scores = self.extractor.runtime.find_triggers(
-            &passage,
-            &self.states[&index],
-            &self.schema.descriptions,
-        )?;
-        let in_document =
-            |it: Trigger| Trigger { words: it.words.after(self.text.passages()[index].start), ..it };
-        Ok(decode::triggers(&scores, &passage, self.extractor.thresholds)
-            .into_iter()
-            .map(in_document)
-            .collect())
+        let (passage, states) = (self.text.passage(index), &self.states[&index]);
+        let scores = self.extractor.runtime.find_triggers(&passage, states, &self.schema.descriptions)?;
+        Ok(decode::triggers(&scores, &passage, self.extractor.thresholds))
     }
 
-    /// The arguments of each trigger, given as its words and its type's index.
-    fn arguments_of_all(&mut self, triggers: &[(WordSpan, usize)]) -> Result<Vec<Vec<Argument>>> {
-        let reached =
-            triggers.iter().flat_map(|&(words, _)| self.text.passages_over(self.window_words(words)));
-        self.read(Vec::from_iter(reached).into_iter())?;
-        triggers
-            .par_iter()
-            .with_max_len(1)
-            .map(|&(words, event_type)| self.arguments(words, event_type))
-            .collect()
+    fn arguments_of_all(&mut self, triggers: &[Asked]) -> Result<Vec<Vec<Argument>>> {
+        let reached = |this: &Self, (words, _): Asked| this.text.passages_over(this.window_words(words));
+        let found = self.recall_or_find(triggers, Self::window_key, reached, Self::answers)?;
+        let arguments = |(&(trigger, event_type), answers): (&Asked, Answers)| {
+            let roles = &self.schema.ontology().types[event_type].roles;
+            Vec::from_iter(answers.into_iter().map(|(role, answer)| Argument {
+                role: roles[role].name.clone(),
+                mention: self.document.mention(answer.words.after(self.window_words(trigger).start)),
+                score: rounded(answer.score),
+            }))
+        };
+        Ok(triggers.iter().zip(found).map(arguments).collect())
     }
 
-    fn arguments(&self, trigger: WordSpan, event_type: usize) -> Result<Vec<Argument>> {
-        let roles = &self.schema.ontology().types[event_type].roles;
-        let mut arguments = Vec::new();
+    /// A word's state depends on all of its passage, so the key holds each passage that the window reaches.
+    fn window_key(&self, (trigger, event_type): Asked) -> Key {
+        let (words, none) = (self.window_words(trigger), Questions::default());
+        let Window { rows, distances, sentences, first_rows, last_rows, reach, .. } =
+            Window::new(&self.text, words, Some(trigger), &none);
+        let first_piece = rows.first().map(|(Row::Text { piece, .. } | Row::Question { piece })| piece);
+        let layout = (first_piece, distances, sentences, first_rows, last_rows, reach);
+        key_of((&self.keys[self.text.passages_over(words)], layout, self.schema.type_keys[event_type]))
+    }
+
+    fn answers(&self, (trigger, event_type): Asked) -> Result<Answers> {
+        let mut all = Vec::new();
         for (questions, question_states) in self.schema.questions(self.extractor, event_type)? {
             let window = Window::new(&self.text, self.window_words(trigger), Some(trigger), questions);
             let states = window.rows.iter().map(|&row| match row {
@@ -144,14 +218,10 @@ impl<'a> Reading<'a> {
             for (asked, &(role, _)) in questions.roles.iter().enumerate() {
                 let mut answers = decode::answers(&scores, asked, &window.reach, self.extractor.thresholds);
                 answers.sort_by_key(|answer| answer.words);
-                arguments.extend(answers.iter().map(|answer| Argument {
-                    role: roles[role].name.clone(),
-                    mention: self.document.mention(answer.words.after(window.words.start)),
-                    score: rounded(answer.score),
-                }));
+                all.extend(answers.into_iter().map(|answer| (role, answer)));
             }
         }
-        Ok(arguments)
+        Ok(all)
     }
 }
 

@@ -8,12 +8,15 @@ use eventlens_network::files::Array;
 use eventlens_network::input::{Questions, type_pieces};
 use rayon::prelude::*;
 
-use crate::{Extractor, Result};
+use crate::{Extractor, Key, Result, key_of};
 
 pub struct Schema {
     ontology: Ontology,
     /// The mean state of each type's description.
     pub(crate) descriptions: Array,
+    /// Of all that finding triggers depends on, and of all that each type's arguments do.
+    pub(crate) descriptions_key: Key,
+    pub(crate) type_keys: Vec<Key>,
     /// For each type, once an event of it has been found.
     questions: Vec<OnceLock<Vec<(Questions, Array)>>>,
 }
@@ -26,7 +29,10 @@ impl Schema {
         let means: Vec<_> = means.collect::<Result<_>>()?;
         let descriptions =
             Array { shape: vec![means.len(), means.first().map_or(0, Vec::len)], values: means.concat() };
+        let wordings = ontology.types.iter().map(|it| (&it.name, &it.description));
         Ok(Self {
+            descriptions_key: key_of(Vec::from_iter(wordings)),
+            type_keys: ontology.types.iter().map(|it| key_of((it, ontology.spans))).collect(),
             questions: ontology.types.iter().map(|_| OnceLock::new()).collect(),
             descriptions,
             ontology,

@@ -70,6 +70,13 @@ impl Prose {
         }
     }
 
+    /// The prose within one stretch of the text, whose ends must lie between words.
+    pub fn within(&self, span: ByteSpan) -> Self {
+        let cut = |run: &Run| ByteSpan::new(run.span.start.max(span.start), run.span.end.min(span.end));
+        let runs = self.0.iter().filter(|run| run.span.overlaps(span));
+        Self(runs.map(|run| Run { span: cut(run), reading: run.reading.clone() }).collect())
+    }
+
     /// `text` without its markup.
     pub fn of(&self, text: &str) -> String {
         self.join(text).text

@@ -21,7 +21,7 @@ pub fn type_pieces(event_type: &EventType, vocabulary: &Vocabulary) -> Result<Ve
 }
 
 /// The questions of several roles of one type, read as one sequence.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Questions {
     pub pieces: Vec<Piece>,
     /// The pieces whose states go on to the per-event layers.

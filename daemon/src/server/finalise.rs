@@ -1,0 +1,56 @@
+//! The one place where what the model found becomes a document's events, for the index, for buffers
+//! and for requests alike.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use eventlens_events::{ByteSpan, Event, WordSpan};
+use eventlens_extractor::{Reading, key_of};
+use eventlens_formats::Source;
+use eventlens_plugin_api::Result;
+
+use crate::watch::Settings;
+
+/// How much of a very long sentence, on each side of the trigger, makes an event's id.
+const WORDS_IN_ID: usize = 80;
+
+pub struct Finding<'a, 'r> {
+    pub settings: &'a Settings,
+    /// The file that holds the document, if there is one.
+    pub path: Option<&'a Path>,
+    pub source: &'a Source,
+    /// Its document has the whole text. For a part, it may have only the words near that part.
+    pub reading: &'a mut Reading<'r>,
+    /// The stretch whose triggers were looked for, if that is not all of the text.
+    pub part: Option<ByteSpan>,
+}
+
+/// Gives the final events and an id for each. Anything that changes events here must also change
+/// [`Settings::recipe`], so that stored results are made again.
+pub fn finalise(finding: Finding, events: Vec<Event>) -> Result<(Vec<String>, Vec<Event>)> {
+    let _ = (finding.settings, finding.path);
+    Ok((ids(&finding, &events), events))
+}
+
+/// An id is made from the document's id, the type, the sentence and the trigger's place in it. Events
+/// that share all of these are counted from the start of the text.
+fn ids(finding: &Finding, events: &[Event]) -> Vec<String> {
+    let document = finding.reading.document();
+    let before_part = &document.text().as_bytes()[..finding.part.map_or(0, |part| part.start)];
+    let mut counts = HashMap::new();
+    let id = |event: &Event| {
+        let quote = document.words_of_chars(event.trigger.span()).map(|WordSpan { start: word, .. }| {
+            let sentence = document.sentence_of(word);
+            let (start, end) = (word.saturating_sub(WORDS_IN_ID), word + WORDS_IN_ID);
+            document.mention(WordSpan::new(sentence.start.max(start), sentence.end.min(end)))
+        });
+        let quote = quote.as_ref().unwrap_or(&event.trigger);
+        let place = event.trigger.start.saturating_sub(quote.start);
+        let key = key_of((&finding.source.id, &event.event_type, &quote.text, place));
+        let earlier = || memchr::memmem::find_iter(before_part, &quote.text).count();
+        let count = counts.entry(key).or_insert_with(earlier);
+        *count += 1;
+        format!("{:016x}", key_of((key, *count)) as u64)
+    };
+    events.iter().map(id).collect()
+}

@@ -1,0 +1,87 @@
+//! Subscriptions. Each reads the index's log at its client's pace, so a slow one costs no memory.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use eventlens_plugin_api::wire::Frame;
+use eventlens_plugin_api::*;
+use serde_json::Value;
+use tokio::task::block_in_place;
+
+use crate::server::connection::{Call, Connection, parameters};
+use crate::store::{Change, Cursor};
+
+const MOST_ON_CONNECTION: usize = 64;
+
+/// How long a subscriber may leave its connection full.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+static NEXT: AtomicU64 = AtomicU64::new(1);
+
+/// Apart from the other methods, since its answer must go before its first change.
+pub async fn subscribe(connection: &Arc<Connection>, id: Option<Token>, params: Value) {
+    let index = &connection.daemon.index;
+    let cursor = parameters(params).and_then(|Subscribe { cursor }| {
+        if connection.subscriptions.lock().values().filter(|it| !it.is_finished()).count()
+            >= MOST_ON_CONNECTION
+        {
+            return Err(
+                Code::BUSY.because(format!("a connection may have {MOST_ON_CONNECTION} subscriptions"))
+            );
+        }
+        let cursor = cursor.map_or_else(|| block_in_place(|| index.cursor()), |cursor| cursor.parse())?;
+        block_in_place(|| index.changes_after(&cursor)).map(|_| cursor)
+    });
+    let mut cursor = match cursor {
+        Ok(cursor) => cursor,
+        Err(error) => return connection.refuse(id, error).await,
+    };
+    let subscription = NEXT.fetch_add(1, Ordering::Relaxed);
+    if id.is_some() {
+        connection
+            .send(Frame::response(id.as_ref(), &Ok(Subscribed { subscription, cursor: cursor.to_string() })))
+            .await;
+    }
+    let subscriber = connection.clone();
+    let task = tokio::spawn(async move {
+        let Err(error) = follow(&subscriber, subscription, &mut cursor).await;
+        tracing::warn!("subscription {subscription} has ended: {error}");
+        let ended = SubscriptionEnded { subscription, cursor: cursor.to_string(), error };
+        subscriber.send(Frame::call(None, SubscriptionEnded::METHOD, &ended)).await;
+    });
+    let mut subscriptions = connection.subscriptions.lock();
+    subscriptions.retain(|_, task| !task.is_finished());
+    subscriptions.insert(subscription, task.abort_handle());
+}
+
+pub fn unsubscribe(call: &Call, Unsubscribe { subscription }: Unsubscribe) -> Result<Done> {
+    let unknown = || Code::NOT_FOUND.because(format!("this connection has no subscription {subscription}"));
+    call.connection.subscriptions.lock().remove(&subscription).ok_or_else(unknown)?.abort();
+    Ok(Done {})
+}
+
+async fn follow(
+    connection: &Connection,
+    subscription: u64,
+    sent: &mut Cursor,
+) -> Result<std::convert::Infallible> {
+    let index = &connection.daemon.index;
+    let mut writes = index.writes();
+    loop {
+        let changes = block_in_place(|| index.changes_after(sent))?;
+        if changes.is_empty() {
+            writes.changed().await.ok();
+        }
+        for Change { cursor, kind, path, name } in changes {
+            let changed = Changed { subscription, cursor: cursor.to_string(), kind, path, id: name };
+            let sending = connection.send(Frame::call(None, Changed::METHOD, &changed));
+            tokio::time::timeout(PATIENCE, sending).await.map_err(|_| {
+                Code::STALLED.because(format!(
+                    "the subscriber read nothing for {PATIENCE:?}\nhelp: subscribe again from the cursor"
+                ))
+            })?;
+            *sent = cursor;
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! The one queue in front of the models. A turn is one pass: a passage, or an event's window.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use eventlens_plugin_api::{Code, Result};
+use parking_lot::{Condvar, Mutex};
+use tokio::sync::watch;
+
+/// As in the model's runtime, which gives further cores to these lanes.
+const MOST_LANES: usize = 4;
+
+/// A request that takes more passes than this is no longer one that someone waits a moment for.
+const PASSES_OF_SHORT_REQUEST: u64 = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Priority {
+    /// While one of these lasts, nothing else starts a pass, so it waits once and not at each step.
+    Request,
+    /// Long requests, and files that were saved just now.
+    Soon,
+    Backlog,
+}
+
+/// Tells work that it is no longer wanted. Clones are one signal.
+#[derive(Clone, Default)]
+pub struct Interrupt(Arc<watch::Sender<bool>>);
+
+impl Interrupt {
+    pub fn set(&self) {
+        self.0.send_replace(true);
+    }
+
+    pub fn is_set(&self) -> bool {
+        *self.0.borrow()
+    }
+
+    pub fn check(&self) -> Result<()> {
+        if self.is_set() { Err(Code::CANCELLED.because("the request was cancelled")) } else { Ok(()) }
+    }
+
+    pub async fn wait(&self) {
+        self.0.subscribe().wait_for(|is_set| *is_set).await.ok();
+    }
+}
+
+pub struct Scheduler {
+    lanes: usize,
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    waiting: BTreeSet<(Priority, u64)>,
+    arrivals: u64,
+    running: usize,
+    /// How many tickets have the first priority.
+    requests: usize,
+    passes: u64,
+    is_closed: bool,
+}
+
+/// One piece of work's place in the queue.
+pub struct Ticket<'a> {
+    scheduler: &'a Scheduler,
+    priority: Mutex<Priority>,
+    passes: AtomicU64,
+}
+
+/// The right to run one pass.
+pub struct Turn<'a>(&'a Scheduler);
+
+impl Scheduler {
+    pub fn new() -> Self {
+        Self::with_lanes(rayon::current_num_threads().min(MOST_LANES))
+    }
+
+    fn with_lanes(lanes: usize) -> Self {
+        Self { lanes, state: Mutex::default(), changed: Condvar::new() }
+    }
+
+    pub fn lanes(&self) -> usize {
+        self.lanes
+    }
+
+    pub fn passes(&self) -> u64 {
+        self.state.lock().passes
+    }
+
+    pub fn ticket(&self, priority: Priority) -> Ticket<'_> {
+        self.state.lock().requests += usize::from(priority == Priority::Request);
+        Ticket { scheduler: self, priority: priority.into(), passes: AtomicU64::new(0) }
+    }
+
+    /// Lets the running passes end and starts no more, so that the process can exit under no model.
+    pub fn close(&self) {
+        let mut state = self.state.lock();
+        state.is_closed = true;
+        self.changed.wait_while(&mut state, |state| state.running > 0);
+    }
+}
+
+impl Ticket<'_> {
+    /// Waits for a turn, unless the work is interrupted first.
+    pub fn turn(&self, interrupt: &Interrupt) -> Option<Turn<'_>> {
+        if self.passes.fetch_add(1, Ordering::Relaxed) == PASSES_OF_SHORT_REQUEST {
+            self.step_back();
+        }
+        let (Scheduler { lanes, state, changed }, priority) = (self.scheduler, *self.priority.lock());
+        let mut state = state.lock();
+        state.arrivals += 1;
+        let place = (priority, state.arrivals);
+        state.waiting.insert(place);
+        let may_start = |state: &State| {
+            state.running < *lanes
+                && state.waiting.first() == Some(&place)
+                && (priority == Priority::Request || state.requests == 0)
+                && !state.is_closed
+        };
+        changed.wait_while(&mut state, |state| !may_start(state) && !interrupt.is_set());
+        state.waiting.remove(&place);
+        changed.notify_all();
+        (!interrupt.is_set()).then(|| {
+            state.running += 1;
+            state.passes += 1;
+            Turn(self.scheduler)
+        })
+    }
+
+    pub fn passes(&self) -> u64 {
+        self.passes.load(Ordering::Relaxed)
+    }
+
+    fn step_back(&self) {
+        let mut priority = self.priority.lock();
+        if *priority == Priority::Request {
+            *priority = Priority::Soon;
+            self.scheduler.state.lock().requests -= 1;
+            self.scheduler.changed.notify_all();
+        }
+    }
+}
+
+impl Drop for Ticket<'_> {
+    fn drop(&mut self) {
+        self.step_back();
+    }
+}
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        self.0.state.lock().running -= 1;
+        self.0.changed.notify_all();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn requests_go_first_and_interrupted_work_never_runs() {
+        let (scheduler, order) = (Scheduler::with_lanes(1), Mutex::new(Vec::new()));
+        let (wanted, dropped) = (Interrupt::default(), Interrupt::default());
+        let first = scheduler.ticket(Priority::Backlog);
+        let running = first.turn(&wanted);
+        std::thread::scope(|scope| {
+            let waiters = [
+                (Priority::Backlog, &wanted),
+                (Priority::Soon, &dropped),
+                (Priority::Soon, &wanted),
+                (Priority::Request, &wanted),
+            ];
+            for (priority, interrupt) in waiters {
+                let (ticket, order) = (scheduler.ticket(priority), &order);
+                scope
+                    .spawn(move || ticket.turn(interrupt).map(|_turn| order.lock().push(priority)).is_some());
+            }
+            while scheduler.state.lock().waiting.len() < waiters.len() {
+                std::thread::yield_now();
+            }
+            dropped.set();
+            drop(running);
+        });
+        assert_eq!(order.into_inner(), [Priority::Request, Priority::Soon, Priority::Backlog]);
+    }
+}

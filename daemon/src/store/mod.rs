@@ -1,0 +1,13 @@
+//! The index and the cache. Only this module knows SQL, and all that it holds can be made again.
+
+mod cache;
+mod changes;
+mod database;
+mod index;
+mod search;
+mod terms;
+
+pub use self::cache::Cache;
+pub use self::changes::{Change, Cursor};
+pub use self::index::{Counts, FileRecord, FileState, Index, IndexedDocument, IndexedEvent};
+pub use self::search::{Found, Search};

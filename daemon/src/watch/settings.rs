@@ -1,0 +1,147 @@
+//! A folder's `eventlens.toml`. No key of it names a program or a server, and an unknown key is refused.
+
+use std::path::{Path, PathBuf};
+
+use eventlens_events::mistake::{parse_toml, read_text};
+use eventlens_events::{Mistake, Ontology, ontology};
+use eventlens_extractor::{Model, key_of};
+use eventlens_formats::readers::ReadOptions;
+use eventlens_plugin_api::{Code, OntologyChoice, Result};
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use serde::Deserialize;
+
+use crate::server::{Daemon, Lens};
+
+const FILE_NAME: &str = "eventlens.toml";
+const FORMAT: u32 = 1;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct File {
+    format: Option<u32>,
+    ontology: Option<String>,
+    model: Option<String>,
+    include: Vec<String>,
+    exclude: Vec<String>,
+    poll: bool,
+    reading: ReadOptions,
+}
+
+/// What a request names in the place of a folder's own choices.
+#[derive(Clone, Default)]
+pub struct Choices {
+    pub ontology: Option<OntologyChoice>,
+    pub model: Option<String>,
+}
+
+/// All that decides a file's events, besides its text.
+pub struct Settings {
+    pub lens: Lens,
+    pub reading: ReadOptions,
+    pub poll: bool,
+    include: Option<GlobSet>,
+    exclude: Option<GlobSet>,
+    recipe: u128,
+    /// Changes when any of the above does.
+    pub key: u128,
+}
+
+impl Settings {
+    /// Those of a file's watched folder, or else of the nearest `eventlens.toml` above it.
+    pub fn for_file(daemon: &Daemon, path: Option<&Path>, choices: &Choices) -> Result<Self> {
+        let has_settings = |folder: &&Path| {
+            daemon.sentry.observe(folder);
+            folder.join(FILE_NAME).is_file()
+        };
+        let nearest = |path: &Path| path.ancestors().skip(1).find(has_settings).map(PathBuf::from);
+        let folder = path.and_then(|path| daemon.folders.owner_of(path).or_else(|| nearest(path)));
+        Self::load(daemon, folder.as_deref(), choices)
+    }
+
+    pub fn load(daemon: &Daemon, folder: Option<&Path>, choices: &Choices) -> Result<Self> {
+        folder.inspect(|folder| daemon.sentry.observe(folder));
+        let path = folder.map(|folder| folder.join(FILE_NAME));
+        let file = path.as_deref().filter(|path| path.exists()).map(File::read).transpose();
+        let file = file.map_err(|mistake| Code::INVALID_PARAMS.because(mistake))?.unwrap_or_default();
+        let folder = folder.unwrap_or(Path::new(""));
+        let ontology = match &choices.ontology {
+            Some(OntologyChoice::Inline { toml }) => Ontology::parse("the inline ontology", toml),
+            Some(OntologyChoice::Named(name)) => load_ontology(daemon, folder, name),
+            None => load_ontology(daemon, folder, file.ontology.as_deref().unwrap_or(ontology::DEFAULT)),
+        };
+        let ontology = ontology.map_err(|error| Code::INVALID_PARAMS.because(error))?;
+        let model = choices.model.as_deref().or(file.model.as_deref()).unwrap_or(Model::DEFAULT);
+        if model != Model::DEFAULT {
+            folder.join(model).ancestors().take(2).for_each(|folder| daemon.sentry.observe(folder));
+        }
+        let lens = daemon.models.lens(folder, model, ontology)?;
+        let recipe = key_of((lens.key, format!("{:?}", file.reading)));
+        let in_folder = |list| {
+            let mistake = |cause| Mistake::new(folder.join(FILE_NAME).display(), cause);
+            globs(list, as_in_gitignore).map_err(|cause| Code::INVALID_PARAMS.because(mistake(cause)))
+        };
+        Ok(Self {
+            key: key_of((recipe, &file.include, &file.exclude, file.poll)),
+            include: in_folder(&file.include)?,
+            exclude: in_folder(&file.exclude)?,
+            reading: file.reading,
+            poll: file.poll,
+            lens,
+            recipe,
+        })
+    }
+
+    /// A file is indexed again, and its buffers are sent again, when this changes.
+    pub fn recipe(&self, _file: &Path) -> i64 {
+        self.recipe as i64
+    }
+
+    /// `path` is relative to the folder.
+    pub(super) fn admits(&self, path: &Path, is_folder: bool) -> bool {
+        !self.exclude.as_ref().is_some_and(|globs| globs.is_match(path))
+            && (is_folder || self.include.as_ref().is_none_or(|globs| globs.is_match(path)))
+    }
+}
+
+impl File {
+    fn read(path: &Path) -> Result<Self, Mistake> {
+        let (origin, text) = (path.display().to_string(), read_text(path)?);
+        let file = parse_toml::<Self>(&origin, &text);
+        let stated = || parse_toml::<toml::Table>(&origin, &text).ok()?.get("format")?.as_integer();
+        match file.as_ref().map_or_else(|_| stated(), |file| file.format.map(i64::from)) {
+            Some(format) if format != i64::from(FORMAT) => {
+                let cause = format!("this is format {format}, and this eventlens reads format {FORMAT}");
+                Err(Mistake::new(origin, cause).help("upgrade eventlens"))
+            }
+            _ => file,
+        }
+    }
+}
+
+fn load_ontology(daemon: &Daemon, folder: &Path, name: &str) -> Result<Ontology, ontology::OntologyError> {
+    if !Ontology::built_in_names().any(|built_in| built_in == name) {
+        folder.join(name).parent().inspect(|folder| daemon.sentry.observe(folder));
+    }
+    Ontology::load_from(folder, name)
+}
+
+/// A glob with no slash matches at any depth, and one with a slash starts at the folder.
+fn as_in_gitignore(glob: &str) -> String {
+    match glob.contains('/') {
+        true => glob.trim_start_matches("./").trim_start_matches('/').into(),
+        false => format!("**/{glob}"),
+    }
+}
+
+/// Matches what any of the globs does, and all that is inside that. `None` if there are none.
+pub fn globs(list: &[String], anchored: impl Fn(&str) -> String) -> Result<Option<GlobSet>, String> {
+    let mut set = GlobSetBuilder::new();
+    for given in list {
+        let glob = anchored(given.trim_end_matches('/'));
+        for glob in [format!("{glob}/**"), glob] {
+            let glob = GlobBuilder::new(&glob).literal_separator(true).build();
+            set.add(glob.map_err(|error| format!("{given:?} is not a glob: {}", error.kind()))?);
+        }
+    }
+    Ok(Some(set.build().map_err(|error| error.to_string())?).filter(|set| !set.is_empty()))
+}
