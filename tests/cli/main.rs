@@ -2,6 +2,11 @@
 
 mod eval;
 mod extract;
+mod folders;
+mod formats;
 mod ontology;
 mod program;
+mod results;
+mod samples;
+mod streams;
 mod train;

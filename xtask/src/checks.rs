@@ -9,6 +9,7 @@ pub fn lint() -> Result<()> {
     tools::libtorch()?;
     node::packages(".")?;
     run(&mut node::npm("exec -- eslint --max-warnings 0"))?;
+    run(&mut node::npm("exec -- tsc --project daemon/formats/src/writers/report"))?;
     run(&mut cargo("fmt --all --check"))?;
     run(&mut cargo("clippy --locked --workspace --all-targets -- --deny warnings"))
 }

@@ -56,13 +56,26 @@ static WRITTEN: LazyLock<Regex> = LazyLock::new(|| {
 
 /// A value that is meant to be a date, with or without a time. The error says what is wrong with it.
 pub fn parse(value: &str, order: Option<Order>) -> Result<Date, String> {
-    match find_all(&plain_spaces(value), order).next() {
-        Some((_, found)) => found,
+    match find_all(&plain_spaces(value), order).next().map(|it| it.1).or_else(|| stamp(value.trim()).map(Ok))
+    {
+        Some(found) => found,
         None => Err(format!(
             "{:?} is not a date with a day, a month and a year, such as 2024-03-15",
             value.trim()
         )),
     }
+}
+
+/// A time that a program wrote as one number: Unix seconds or milliseconds, in UTC, or 20240315093000.
+fn stamp(value: &str) -> Option<Date> {
+    let number: i64 = value.parse().ok()?;
+    let seconds = match value.len() {
+        14 => return parse(&value[..8], None).ok(),
+        10 if value.starts_with('1') => number,
+        13 if value.starts_with('1') => number / 1000,
+        _ => return None,
+    };
+    Some(jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::from_second(seconds).ok()?).date())
 }
 
 /// The last full date in a path, as in `2024/03/15/quake.txt` or `quake-20240315.txt`.
@@ -163,13 +176,14 @@ mod tests {
     #[test]
     fn a_date_is_read_however_it_is_spelled() {
         let spellings = "2024-03-15|2024-03-15T23:30:00-05:00|2024/3/15 9:05|20240315|15 March 2024|15-Mar-2024|\
-            Fri, 15 Mar 2024 10:00:00 GMT|March\u{a0}15th, 2024|Mar. 15, 2024|15.03.2024|3/15/2024|15th of March, 2024";
+            Fri, 15 Mar 2024 10:00:00 GMT|March\u{a0}15th, 2024|Mar. 15, 2024|15.03.2024|3/15/2024|15th of March, 2024|\
+            1710460800|1710460800000|20240315093000";
         spellings.split('|').for_each(|value| assert_eq!(parse(value, None), Ok(IDES), "{value}"));
     }
 
     #[test]
     fn nothing_is_guessed() {
-        for value in ["March 15", "March 2024", "15/03/24", "2024-02-30", "45366", "1710460800", "today"] {
+        for value in ["March 15", "March 2024", "15/03/24", "2024-02-30", "45366", "2024031509", "today"] {
             assert!(parse(value, None).unwrap_err().contains("is not a date"), "{value}");
         }
         assert!(parse("03/04/2024", None).unwrap_err().contains("--date-order"));

@@ -60,6 +60,12 @@ pub fn parse_toml<T: DeserializeOwned>(origin: &str, text: &str) -> Result<T, Mi
         let line = mistake.line.and_then(|line| text.lines().nth(line - 1)).unwrap_or_default();
         if line.contains(['“', '”', '‘']) {
             mistake.help("TOML needs straight quotes (\") around text, not curly ones")
+        } else if line.contains('\u{a0}') {
+            mistake.help("this line has a no-break space, as text copied from a page does; type a plain one")
+        } else if line.starts_with("```") {
+            mistake.help("delete the lines of ``` that were copied with the text")
+        } else if line.contains('\r') {
+            mistake.help("save the file with Unix or Windows line ends")
         } else if line.contains('\\') {
             mistake.help("write a Windows path with forward slashes, or between single quotes")
         } else {

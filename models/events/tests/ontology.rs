@@ -72,6 +72,9 @@ fn mistakes_are_reported_by_line() {
     check_mistake("[types.flood]\ndescription = “Water.”", "straight quotes");
     check_mistake("\nextends = \"nwes\"", "floods.toml:2: cannot extend \"nwes\"");
     check_mistake("format = 2\nnovelty = 1", "floods.toml:1: this is ontology format 2");
+    check_mistake("format\u{a0}= 1", "no-break space");
+    check_mistake("```toml\nformat = 1\n```", "delete the lines of ```");
+    check_mistake("format = 1\rname = \"a\"", "line ends");
     check_mistake("", "has no types");
 }
 

@@ -10,9 +10,10 @@ use super::ReadOptions;
 use super::child::Extracted;
 use crate::{Date, Language, Source, dates};
 
-/// An address often spells out a headline, as in `/news/bomb-kills-three`.
-static ADDRESS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"https?://[[!-~]--["<>)\]]]*[[:alnum:]/]"#).expect("the pattern is valid"));
+/// Web addresses, which often spell out a headline as in `/bomb-kills-three`, and a terminal's colour codes.
+static NOISE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"https?://[[!-~]--["<>)\]]]*[[:alnum:]/]|\x1b\[[0-9;]*m"#).expect("the pattern is valid")
+});
 
 #[derive(Clone, Debug, Default)]
 pub struct Input {
@@ -71,7 +72,7 @@ impl Input {
         last_resort: Option<Date>,
         options: &ReadOptions,
     ) -> Result<Self, Mistake> {
-        self.hide_addresses();
+        self.hide_noise();
         let prose = self.source.prose.as_ref().map_or(Cow::from(&self.text), |it| it.of(&self.text).into());
         let language = options.language.map_or_else(|| Language::of(&prose), Ok);
         self.source.language = language.and_then(Language::with_model).map_err(|name| {
@@ -91,13 +92,13 @@ impl Input {
         Ok(self)
     }
 
-    fn hide_addresses(&mut self) {
-        let addresses = ADDRESS.find_iter(&self.text).map(|found| ByteSpan::new(found.start(), found.end()));
-        let addresses = Vec::from_iter(addresses);
+    fn hide_noise(&mut self) {
+        let noise = NOISE.find_iter(&self.text).map(|found| ByteSpan::new(found.start(), found.end()));
+        let noise = Vec::from_iter(noise);
         // A given trigger may be any word.
-        if !addresses.is_empty() && self.triggers.is_none() {
+        if !noise.is_empty() && self.triggers.is_none() {
             let prose = self.source.prose.take().unwrap_or_else(|| Prose::all_of(&self.text));
-            self.source.prose = Some(prose.without(&addresses));
+            self.source.prose = Some(prose.without(&noise));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Markdown: the text stays as it is, and its prose is marked.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -29,7 +30,7 @@ static FRONT_MATTER: LazyLock<Regex> = LazyLock::new(|| {
 static TAGS: LazyLock<Regex> = LazyLock::new(|| {
     let whole =
         ["script", "style", "pre", "code", "nav"].map(|name| format!(r"<{name}\b.*?(?:</{name}>|\z)"));
-    Regex::new(&format!(r"(?is){}|<!--.*?(?:-->|\z)|<[^<>]*>?", whole.join("|")))
+    Regex::new(&format!(r"(?is){}|<!--.*?(?:-->|\z)|<[/!?]?[a-z][^<>]*>", whole.join("|")))
         .expect("the pattern is valid")
 });
 
@@ -40,8 +41,27 @@ static INLINE_TAG: LazyLock<Regex> = LazyLock::new(|| {
     .expect("the pattern is valid")
 });
 
+/// The marks of headings and lists, where a no-break space follows as in text pasted from a page.
+static MARK_BEFORE_NO_BREAK_SPACE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?m)^(#{1,6}|[-*+>]|[0-9]+\.)\u{a0}").expect("the pattern is valid"));
+
+static SIGN_OF_HTML: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)<(?:/(?:a|b|div|em|h[1-6]|i|li|span|strong|td)|/?p|br ?/?)>")
+        .expect("the pattern is valid")
+});
+
+/// The prose of a text that has HTML left in it, as scraped articles do. `None` if it has none.
+pub fn without_html(text: &str) -> Option<Prose> {
+    let mut prose = SIGN_OF_HTML.is_match(text).then(Prose::default)?;
+    mark_html(text, ByteSpan::new(0, text.len()), &mut prose);
+    Some(prose)
+}
+
 /// The prose, and the date in the front matter as it is written.
 pub fn read(text: &str) -> (Prose, Option<String>) {
+    // Neither change moves a byte.
+    let text = if text.contains('\n') { Cow::from(text) } else { text.replace('\r', "\n").into() };
+    let text = &*MARK_BEFORE_NO_BREAK_SPACE.replace_all(&text, "$1  ");
     let front_matter = FRONT_MATTER.find(text).map_or("", |found| found.as_str());
     let fields: Vec<_> = front_matter.lines().filter_map(|line| line.split_once([':', '='])).collect();
     let date = Field::Date.among(fields.iter().map(|(name, _)| *name)).map(|index| fields[index].1.into());
@@ -56,14 +76,14 @@ fn mark(text: &str, part: Range<usize>, prose: &mut Prose, has_blocks: bool) {
     for (event, range) in Parser::new_ext(&text[part.clone()], EXTENSIONS).into_offset_iter() {
         let span = ByteSpan::new(range.start, range.end).after(part.start);
         match event {
-            Event::Start(tag) if hidden_depth > 0 || is_hidden(&tag) => hidden_depth += 1,
+            Event::Start(tag) if hidden_depth > 0 || (has_blocks && is_hidden(&tag)) => hidden_depth += 1,
             Event::End(_) if hidden_depth > 0 => hidden_depth -= 1,
             _ if hidden_depth > 0 => {}
             Event::Text(reading) if *reading == text[span.range()] => prose.keep(span),
             Event::Text(reading) => prose.replace(span, &reading),
             Event::SoftBreak | Event::HardBreak => prose.separate("\n"),
             Event::InlineHtml(tag) if tag.to_lowercase().starts_with("<br") => prose.separate("\n"),
-            Event::Start(Tag::HtmlBlock) => mark_html(text, span, prose),
+            Event::Start(Tag::HtmlBlock) if has_blocks => mark_html(text, span, prose),
             Event::Start(tag) if has_blocks && !is_inline(tag.to_end()) => prose.separate("\n\n"),
             Event::End(tag) if has_blocks && !is_inline(tag) => prose.separate("\n\n"),
             _ => {}
@@ -122,6 +142,11 @@ mod tests {
             "Quake|A café fell.",
         );
         check_prose("See https://a.example/bomb-kills-3 and ![a fire](f.png) `kill` this.", "See and this.");
+    }
+
+    #[test]
+    fn pasted_spaces_and_old_line_ends_change_nothing() {
+        check_prose("---\rdate: x\r---\r#\u{a0}Quake\r```\rkill\r```\rTwo died.", "Quake|Two died.");
     }
 
     #[test]

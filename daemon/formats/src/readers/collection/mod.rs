@@ -5,11 +5,13 @@ pub mod jsonl;
 mod lines;
 mod rows;
 pub mod table;
+#[cfg(test)]
+mod tests;
 
 use eventlens_events::Mistake;
 use eventlens_events::record::Record;
 
-use super::{Input, Inputs, ReadOptions};
+use super::{Input, Inputs, ReadOptions, markdown};
 use crate::{Source, dates};
 
 /// A record and the line on which it starts, or what is wrong there.
@@ -30,7 +32,8 @@ fn inputs(
         let record = record.map_err(|cause| Mistake::new(&origin, cause).on_line(line))?;
         let triggers = record.given_triggers();
         let id = record.id.filter(|id| !id.is_empty()).unwrap_or_else(|| format!("{origin}:{line}"));
-        let source = Source { id, line: Some(line), is_extracted: true, ..Source::named(&origin) };
+        let prose = triggers.is_none().then(|| markdown::without_html(&record.text)).flatten();
+        let source = Source { id, prose, line: Some(line), is_extracted: true, ..Source::named(&origin) };
         let mut input = Input { source, text: record.text, triggers, warnings: Vec::new() };
         input.state_date(record.date.as_deref().unwrap_or_default(), &options);
         // Where records have dates of their own, the one in the path is that of the export.

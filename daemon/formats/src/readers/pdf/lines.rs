@@ -30,6 +30,7 @@ pub struct Line {
     direction: Vec2,
     /// Where the last glyph starts.
     last: f64,
+    size_votes: i32,
 }
 
 #[derive(Default)]
@@ -96,6 +97,7 @@ impl Page {
                     baseline,
                     direction,
                     last: left,
+                    size_votes: 1,
                 });
             }
             return;
@@ -111,9 +113,10 @@ impl Page {
         if (is_space || starts_mark || left - line.right > WORD_GAP * size) && !line.text.ends_with(' ') {
             line.text.push(' ');
         }
-        // The first letter may be a drop capital or a mark.
-        if line.text.len() < 4 && !is_space {
-            (line.size, line.baseline) = (size, baseline);
+        // A line has the size of most of its glyphs, and not that of its bullet or drop capital.
+        line.size_votes += if (size / line.size - 1.0).abs() < 0.05 { 1 } else { -1 };
+        if line.size_votes <= 0 {
+            (line.size, line.baseline, line.size_votes) = (size, baseline, 1);
         }
         line.text.push_str(if is_space { "" } else { text });
         (line.last, line.right) = (left, right.max(line.right));

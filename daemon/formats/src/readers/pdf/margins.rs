@@ -7,7 +7,7 @@ use super::lines::{Line, Page};
 /// The share of a page's height, at the top and at the bottom, where they are looked for.
 const MARGIN: f64 = 0.15;
 
-/// Removes what stands apart in a margin and is at the same height on a third of the pages or more.
+/// Removes what stands apart in a margin and is repeated at the same height on other pages.
 /// The first page keeps its words, since a title is often repeated as a running head.
 pub fn remove_running_heads(pages: &mut [Page]) {
     let mut counts = HashMap::<_, usize>::new();
@@ -15,7 +15,7 @@ pub fn remove_running_heads(pages: &mut [Page]) {
         let on_page: HashSet<_> = page.lines.iter().filter(in_margin(page)).map(likeness).collect();
         on_page.into_iter().for_each(|key| *counts.entry(key).or_default() += 1);
     }
-    let fewest = pages.len().div_ceil(3).max(2);
+    let fewest = if pages.len() > 6 { 3 } else { 2 };
     for (index, page) in pages.iter_mut().enumerate() {
         let (in_margin, middle) = (in_margin(page), page.height / 2.0);
         page.lines.retain(|line| {

@@ -69,14 +69,15 @@ impl<'a> Layout<'a> {
 
     fn ends_paragraph(&self, index: usize) -> bool {
         let (line, next) = (self.lines[index], self.lines[index + 1]);
-        if (line.size / next.size - 1.0).abs() > 0.12 {
-            return true;
+        let size_ratio = line.size.max(next.size) / line.size.min(next.size);
+        if line.text.ends_with(',') || next.text.starts_with(char::is_lowercase) {
+            return size_ratio > 1.3;
         }
         let is_beside = step(line, next).abs() < 0.5;
-        if line.text.ends_with(',') || next.text.starts_with(char::is_lowercase) {
-            return false;
-        }
-        is_beside || step(line, next) > 1.2 * self.leading || self.has_room_for_next_word(index)
+        size_ratio > 1.12
+            || is_beside
+            || step(line, next) > 1.2 * self.leading
+            || self.has_room_for_next_word(index)
     }
 
     /// A line that was wrapped had no room for another word.
