@@ -86,7 +86,7 @@ impl Checkpoint {
         })
     }
 
-    pub fn remove(self) -> Result<()> {
+    pub fn remove(&self) -> Result<()> {
         std::fs::remove_file(&self.path).with_context(|| self.path.display().to_string())
     }
 }

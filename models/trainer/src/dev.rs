@@ -5,10 +5,10 @@ use eventlens_events::WordSpan;
 use eventlens_events::score::Tally;
 use eventlens_network::decode::{self, Answer};
 use eventlens_network::files::{Array, Thresholds};
-use eventlens_network::input::{Passage, Vocabulary};
+use eventlens_network::input::Vocabulary;
 use eventlens_network::layers::TriggerScores;
 
-use crate::data::{Batch, Dataset, Stretch, WordLabel, stretches};
+use crate::data::{Batch, Dataset, Searched, Stretch, WordLabel, stretches};
 use crate::torch::Network;
 
 /// Thresholds are tried in twentieths, within these bounds.
@@ -16,42 +16,28 @@ const TWENTIETHS: std::ops::RangeInclusive<u8> = 3..=19;
 
 pub struct DevScores {
     pub thresholds: Thresholds,
-    /// The name and F1 of each measure.
-    pub measures: Vec<(String, f64)>,
+    measures: Vec<(String, Tally)>,
 }
 
 /// A dataset's scores, kept so that thresholds can be tried without running the network again.
 #[derive(Default)]
-struct Predictions {
-    passages: Vec<(TriggerScores<Array>, Passage, Vec<(WordSpan, usize)>)>,
+struct Predictions<'d> {
+    passages: Vec<(TriggerScores<Array>, Searched<'d>)>,
     roles: Vec<(Vec<Answer>, Vec<WordSpan>)>,
 }
 
 impl DevScores {
+    /// Without `thresholds`, the best ones are chosen.
     pub fn measure(
         network: &Network,
         datasets: &[Dataset],
         vocabulary: &Vocabulary,
         budget: usize,
+        thresholds: Option<Thresholds>,
     ) -> Result<Self> {
         let all = datasets.iter().map(|dataset| Predictions::new(network, dataset, vocabulary, budget));
         let all = all.collect::<Result<Vec<_>>>()?;
-        let mut thresholds = Thresholds::default();
-        type Measure = fn(&Predictions, Thresholds) -> Tally;
-        let mut choose = |field: fn(&mut Thresholds) -> &mut f64, measure: Measure| {
-            let total = |thresholds| all.iter().map(|it| measure(it, thresholds).f1()).sum::<f64>();
-            for twentieths in TWENTIETHS {
-                let mut candidate = thresholds;
-                *field(&mut candidate) = f64::from(twentieths) / 20.0;
-                if total(candidate) > total(thresholds) {
-                    thresholds = candidate;
-                }
-            }
-        };
-        choose(|it| &mut it.trigger, Predictions::triggers);
-        choose(|it| &mut it.argument, Predictions::arguments);
-        choose(|it| &mut it.further_argument, Predictions::arguments);
-
+        let thresholds = thresholds.unwrap_or_else(|| best_thresholds(&all));
         let mut measures = Vec::new();
         for (dataset, predictions) in datasets.iter().zip(&all) {
             let name =
@@ -60,38 +46,60 @@ impl DevScores {
                 ("triggers", predictions.triggers(thresholds)),
                 ("arguments", predictions.arguments(thresholds)),
             ];
-            let labelled = tallies.into_iter().filter(|(_, tally)| tally.gold > 0);
-            measures.extend(labelled.map(|(task, tally)| (format!("{name} {task}"), tally.f1())));
+            let labelled = tallies.into_iter().filter(|(_, tally)| tally.gold + tally.predicted > 0);
+            measures.extend(labelled.map(|(task, tally)| (format!("{name} {task}"), tally)));
         }
         Ok(Self { thresholds, measures })
     }
 
     pub fn mean(&self) -> f64 {
-        self.measures.iter().map(|(_, f1)| f1).sum::<f64>() / self.measures.len().max(1) as f64
+        self.measures.iter().map(|(_, tally)| tally.f1()).sum::<f64>() / self.measures.len().max(1) as f64
     }
+
+    /// What was missed, and what was found wrongly.
+    pub fn mistakes(&self) -> usize {
+        self.measures.iter().map(|(_, it)| it.gold + it.predicted - 2 * it.correct).sum()
+    }
+}
+
+fn best_thresholds<'d>(all: &[Predictions<'d>]) -> Thresholds {
+    let mut thresholds = Thresholds::default();
+    type Measure<'d> = fn(&Predictions<'d>, Thresholds) -> Tally;
+    let mut choose = |field: fn(&mut Thresholds) -> &mut f64, measure: Measure<'d>| {
+        let total = |thresholds| all.iter().map(|it| measure(it, thresholds).f1()).sum::<f64>();
+        for twentieths in TWENTIETHS {
+            let mut candidate = thresholds;
+            *field(&mut candidate) = f64::from(twentieths) / 20.0;
+            if total(candidate) > total(thresholds) {
+                thresholds = candidate;
+            }
+        }
+    };
+    choose(|it| &mut it.trigger, Predictions::triggers);
+    choose(|it| &mut it.argument, Predictions::arguments);
+    choose(|it| &mut it.further_argument, Predictions::arguments);
+    thresholds
 }
 
 impl std::fmt::Display for DevScores {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "dev F1 {:.1}", self.mean())?;
-        self.measures.iter().try_for_each(|(name, f1)| write!(f, ", {name} {f1:.1}"))
+        write!(f, "F1 {:.1}", self.mean())?;
+        self.measures.iter().try_for_each(|(name, tally)| write!(f, ", {name} {:.1}", tally.f1()))
     }
 }
 
-impl Predictions {
-    fn new(network: &Network, dataset: &Dataset, vocabulary: &Vocabulary, budget: usize) -> Result<Self> {
+impl<'d> Predictions<'d> {
+    fn new(network: &Network, dataset: &'d Dataset, vocabulary: &Vocabulary, budget: usize) -> Result<Self> {
         let lowest = f64::from(*TWENTIETHS.start()) / 20.0;
         let lenient = Thresholds { trigger: lowest, argument: lowest, further_argument: lowest };
-        let has_every_trigger = dataset.samples.iter().all(|sample| sample.has_every_trigger);
+        let has_guessed_labels = dataset.samples.iter().any(|sample| sample.has_guessed_labels);
         let _guard = tch::no_grad_guard();
         let mut predictions = Self::default();
         for group in Stretch::group(stretches(dataset, network.design, budget), budget) {
             let mut batch = Batch::new(dataset, &group, network.design, vocabulary, None)?;
-            batch.searched.retain(|_| has_every_trigger);
+            batch.searched.retain(|_| !has_guessed_labels);
             let scores = network.run(&batch, 0.0);
-            for (scores, searched) in scores.of_passages(&batch).into_iter().zip(&batch.searched) {
-                predictions.passages.push((scores, searched.passage.clone(), gold_triggers(searched.labels)));
-            }
+            predictions.passages.extend(scores.of_passages(&batch).into_iter().zip(batch.searched));
             for (scores, asked) in scores.of_windows().iter().zip(batch.asked) {
                 for (role, gold) in asked.answers.into_iter().enumerate() {
                     let mut answers = decode::answers(scores, role, &asked.window.reach, lenient);
@@ -106,12 +114,11 @@ impl Predictions {
     }
 
     fn triggers(&self, thresholds: Thresholds) -> Tally {
-        let tallies = self.passages.iter().map(|(scores, passage, gold)| {
-            let found = decode::triggers(scores, passage, thresholds);
-            Tally::compare(
-                gold.iter().copied(),
-                found.iter().map(|trigger| (trigger.words, trigger.event_type)),
-            )
+        let tallies = self.passages.iter().map(|(scores, Searched { passage, labels, .. })| {
+            let is_known = |word: usize| !matches!(labels[word], WordLabel::Unknown);
+            let found = decode::triggers(scores, passage, thresholds).into_iter();
+            let found = found.filter(|trigger| trigger.words.range().any(is_known));
+            Tally::compare(gold_triggers(labels), found.map(|trigger| (trigger.words, trigger.event_type)))
         });
         tallies.sum()
     }

@@ -1,10 +1,12 @@
 //! Trains eventlens models. This is the only crate that knows libtorch.
 
 mod checkpoint;
+mod corrections;
 pub mod data;
 mod dev;
 pub mod recipe;
 mod run;
 pub mod torch;
 
+pub use corrections::train_on_corrections;
 pub use run::train;

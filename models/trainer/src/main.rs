@@ -1,33 +1,52 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anyhow::Result;
 use clap::Parser;
+use eventlens_network::files::Model;
 use eventlens_train::recipe::Recipe;
 
-/// Train a model from a recipe. Run it again to resume after a stop.
+/// Train a model from a recipe, or from the corrections made in an editor. Run it again to resume
+/// after a stop.
 #[derive(Parser)]
 #[command(version, bin_name = "eventlens train")]
 struct Arguments {
     /// A TOML file that names the base model, the corpora and the settings
-    recipe: PathBuf,
+    #[arg(required_unless_present = "corrections")]
+    recipe: Option<PathBuf>,
 
     /// The folder for the model and its checkpoint [default: runs/ and the recipe's name]
     #[arg(long, short, value_name = "DIR")]
     output: Option<PathBuf>,
 
     /// Where to look for corpora that are not beside the recipe
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", conflicts_with = "corrections")]
     data: Option<PathBuf>,
+
+    /// Fine-tune on this folder's corrections. Without `--output`, the folder then uses the new model
+    #[arg(long, value_name = "DIR", conflicts_with = "recipe")]
+    corrections: Option<PathBuf>,
+
+    /// The model to fine-tune on corrections
+    #[arg(long, value_name = "NAME|DIR", conflicts_with = "recipe", default_value = Model::DEFAULT)]
+    model: String,
 }
 
 fn main() -> ExitCode {
-    let Arguments { recipe, output, data } = Arguments::parse();
-    let output = output.unwrap_or_else(|| PathBuf::from("runs").join(recipe.file_stem().unwrap_or_default()));
-    match Recipe::read(&recipe, data).and_then(|recipe| eventlens_train::train(&recipe, &output)) {
+    match run(Arguments::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE
         }
     }
+}
+
+fn run(Arguments { recipe, output, data, corrections, model }: Arguments) -> Result<()> {
+    if let Some(workspace) = corrections {
+        return eventlens_train::train_on_corrections(&workspace, &Model::open(&model)?, output.as_deref());
+    }
+    let recipe = recipe.unwrap_or_default();
+    let output = output.unwrap_or_else(|| PathBuf::from("runs").join(recipe.file_stem().unwrap_or_default()));
+    eventlens_train::train(&Recipe::read(&recipe, data)?, &output)
 }

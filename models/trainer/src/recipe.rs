@@ -131,6 +131,22 @@ pub enum Task {
 }
 
 impl Source {
+    /// A source whose documents come from elsewhere than a file.
+    pub fn named(name: &str, share: f64) -> Self {
+        Self {
+            path: name.into(),
+            name: Some(name.into()),
+            ontology: default_ontology(),
+            spans: None,
+            share,
+            until: whole(),
+            only: None,
+            ids: None,
+            entities_are_arguments: false,
+            partly_labelled: false,
+        }
+    }
+
     pub fn has(&self, task: Task) -> bool {
         self.only.is_none_or(|only| only == task)
     }

@@ -20,11 +20,11 @@ use crate::torch::{Adam, Hardware, Network, Parameters, loss};
 
 const BAR_LENGTH: f64 = 100_000.0;
 
-struct Run<'r> {
+pub struct Run<'r> {
     settings: &'r Settings,
     output: &'r Path,
     manifest: Manifest,
-    vocabulary: Vocabulary,
+    pub vocabulary: Vocabulary,
     train: Vec<Dataset<'r>>,
     dev: Vec<Dataset<'r>>,
     network: Network,
@@ -36,35 +36,41 @@ struct Run<'r> {
 
 /// Trains a model into `output`, going on from a checkpoint there if there is one.
 pub fn train(recipe: &Recipe, output: &Path) -> Result<()> {
-    ensure!(
-        !Model::is_in(output) || Checkpoint::path(output).exists(),
-        Mistake::new(output.display(), "a finished model is here already").help("choose another `--output`")
-    );
-    let mut run = Run::prepare(recipe, output)?;
-    while run.progress.epoch < run.settings.epochs && !run.is_stale() {
-        let summary = run.train_epoch()?;
-        run.finish_epoch(&summary)?;
+    recipe.train.iter().chain(&recipe.dev).try_for_each(|source| recipe.locate(source).map(drop))?;
+    let load = |vocabulary: &Vocabulary| {
+        let train = Dataset::load_all(recipe, &recipe.train, vocabulary)?;
+        Ok([train, Dataset::load_all(recipe, &recipe.dev, vocabulary)?])
+    };
+    let (base, start) = starting_point(recipe)?;
+    let mut run = Run::prepare(base, start.as_ref(), recipe.design, &recipe.settings, output, load)?;
+    if start.is_some() && !run.is_resumed() && !run.dev.is_empty() {
+        eprintln!("Before training: dev {}", run.score(&run.dev)?);
     }
-    run.bar.finish_and_clear();
-    if let Some((score, epoch)) = run.progress.best {
-        eprintln!("Kept epoch {} of {}, with dev F1 {score:.1}", epoch + 1, run.progress.epoch);
-    }
+    run.finish()?;
     eprintln!("Use it with `eventlens extract --model {}`", output.display());
-    run.checkpoint.remove()
+    Ok(())
 }
 
 impl<'r> Run<'r> {
-    fn prepare(recipe: &'r Recipe, output: &'r Path) -> Result<Self> {
-        let settings = &recipe.settings;
-        recipe.train.iter().chain(&recipe.dev).try_for_each(|source| recipe.locate(source).map(drop))?;
-        let (base, start) = starting_point(recipe)?;
+    /// `load` gives the datasets to train on, and those to choose an epoch and thresholds by.
+    pub fn prepare(
+        base: Base,
+        start: Option<&Model>,
+        design: Option<Design>,
+        settings: &'r Settings,
+        output: &'r Path,
+        load: impl FnOnce(&Vocabulary) -> Result<[Vec<Dataset<'r>>; 2]>,
+    ) -> Result<Self> {
+        ensure!(
+            !Model::is_in(output) || Checkpoint::path(output).exists(),
+            Mistake::new(output.display(), "a finished model is here already")
+                .help("choose another `--output`")
+        );
         let files = base.fetch()?;
         let (shape, vocabulary) = (Shape::read(&files.config)?, Vocabulary::read(&files.tokenizer)?);
-        let inherited = start.as_ref().map(|model| &model.manifest);
-        let design = recipe
-            .design
-            .or(inherited.map(|it| it.design))
-            .unwrap_or_else(|| Design::for_layers(shape.layers));
+        let inherited = start.map(|model| &model.manifest);
+        let design =
+            design.or(inherited.map(|it| it.design)).unwrap_or_else(|| Design::for_layers(shape.layers));
         ensure!(
             design.shared_layers < shape.layers,
             "`shared_layers` must be below the base's {} layers",
@@ -78,10 +84,9 @@ impl<'r> Run<'r> {
         let thresholds = inherited.map_or_else(Thresholds::default, |it| it.thresholds);
         let manifest = Manifest { format: Model::FORMAT, design, thresholds, base };
 
-        let train = Dataset::load_all(recipe, &recipe.train, &vocabulary)?;
-        let dev = Dataset::load_all(recipe, &recipe.dev, &vocabulary)?;
+        let [train, dev] = load(&vocabulary)?;
         let hardware = Hardware::best();
-        let weights = Weights::open(&files.weights, start.as_ref().map(|model| &model.weights[..]))?;
+        let weights = Weights::open(&files.weights, start.map(|model| &model.weights[..]))?;
         let mut parameters = Parameters::new(&weights, &shape, settings, hardware)?;
         let mut adam = Adam::new(&parameters);
 
@@ -95,12 +100,6 @@ impl<'r> Run<'r> {
         let progress = resumed.unwrap_or_default();
         checkpoint.save(&progress, &parameters, &adam)?;
         let network = Network::new(parameters, shape, design, hardware);
-        if start.is_some() && progress.total_steps == 0 && !dev.is_empty() {
-            eprintln!(
-                "Before training: {}",
-                DevScores::measure(&network, &dev, &vocabulary, settings.batch_pieces)?
-            );
-        }
         let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left")?;
         let bar = ProgressBar::new(BAR_LENGTH as u64).with_style(style);
         Ok(Self {
@@ -116,6 +115,29 @@ impl<'r> Run<'r> {
             progress,
             bar,
         })
+    }
+
+    pub fn is_resumed(&self) -> bool {
+        self.progress.total_steps > 0
+    }
+
+    /// The model as it is now, at the thresholds that it has now.
+    pub fn score(&self, datasets: &[Dataset]) -> Result<DevScores> {
+        let thresholds = Some(self.manifest.thresholds);
+        DevScores::measure(&self.network, datasets, &self.vocabulary, self.settings.batch_pieces, thresholds)
+    }
+
+    /// Trains for the epochs that are left.
+    pub fn finish(&mut self) -> Result<()> {
+        while self.progress.epoch < self.settings.epochs && !self.is_stale() {
+            let summary = self.train_epoch()?;
+            self.finish_epoch(&summary)?;
+        }
+        self.bar.finish_and_clear();
+        if let Some((score, epoch)) = self.progress.best {
+            eprintln!("Kept epoch {} of {}, with dev F1 {score:.1}", epoch + 1, self.progress.epoch);
+        }
+        self.checkpoint.remove()
     }
 
     fn is_stale(&self) -> bool {
@@ -174,9 +196,14 @@ impl<'r> Run<'r> {
             self.bar.suspend(|| eprintln!("{summary}"));
             self.save_model()?;
         } else {
-            let scores =
-                DevScores::measure(&self.network, &self.dev, &self.vocabulary, self.settings.batch_pieces)?;
-            self.bar.suspend(|| eprintln!("{summary}, {scores}"));
+            let scores = DevScores::measure(
+                &self.network,
+                &self.dev,
+                &self.vocabulary,
+                self.settings.batch_pieces,
+                None,
+            )?;
+            self.bar.suspend(|| eprintln!("{summary}, dev {scores}"));
             if self.progress.best.is_none_or(|(best, _)| scores.mean() > best) {
                 self.progress.best = Some((scores.mean(), self.progress.epoch));
                 self.manifest.thresholds = scores.thresholds;

@@ -5,6 +5,6 @@ mod epoch;
 mod mapping;
 mod sample;
 
-pub use batch::{Asked, Batch};
+pub use batch::{Asked, Batch, Searched};
 pub use epoch::{Stretch, plan, stretches};
 pub use sample::{Dataset, WordLabel};

@@ -25,7 +25,8 @@ pub struct Sample {
     pub text: Text,
     /// Empty if the sample teaches no triggers.
     pub words: Vec<WordLabel>,
-    pub has_every_trigger: bool,
+    /// Whether some words are taken for negatives that nobody labelled so. They cannot be scored.
+    pub has_guessed_labels: bool,
     pub events: Vec<EventLabel>,
 }
 
@@ -55,17 +56,18 @@ impl<'r> Dataset<'r> {
         let trigger_words = trigger_words(sources, &corpora);
         let load = |(source, documents): (&'r Source, Vec<_>)| {
             let ontology = Ontology::load_from(recipe.folder(), &source.ontology)?;
-            Self::new(source, ontology, &documents, &trigger_words, vocabulary)
+            Self::new(source, ontology, &documents, Some(&trigger_words), vocabulary)
                 .with_context(|| source.path.display().to_string())
         };
         sources.iter().zip(corpora).map(load).collect()
     }
 
-    fn new(
+    /// Without `trigger_words`, a partly labelled text says nothing of its other words.
+    pub fn new(
         source: &'r Source,
         mut ontology: Ontology,
         documents: &[LabelledDocument],
-        trigger_words: &HashSet<String>,
+        trigger_words: Option<&HashSet<String>>,
         vocabulary: &Vocabulary,
     ) -> Result<Self> {
         let mapping = Mapping::new(source.name.as_deref().unwrap_or_default(), documents, &ontology)?;
@@ -75,8 +77,15 @@ impl<'r> Dataset<'r> {
             let has_every_trigger = labelled.has_every_trigger && !source.partly_labelled;
             let (mut words, mut events) = (Vec::new(), Vec::new());
             if source.has(Task::Triggers) {
-                words =
-                    word_labels(&document, labelled, &mapping, (!has_every_trigger).then_some(trigger_words));
+                let unlabelled = |word| {
+                    let is_unlike_triggers = |stems: &HashSet<_>| !stems.contains(&stem(&document, word));
+                    let is_negative = has_every_trigger || trigger_words.is_some_and(is_unlike_triggers);
+                    if is_negative { WordLabel::NoEvent } else { WordLabel::Unknown }
+                };
+                words.extend((0..document.words().len()).map(unlabelled));
+                if !label_words(&mut words, &document, labelled, &mapping) && !has_every_trigger {
+                    words.clear();
+                }
             }
             if source.has(Task::Arguments) {
                 events.extend(
@@ -89,7 +98,7 @@ impl<'r> Dataset<'r> {
                 samples.push(Sample {
                     text: Text::new(&document, vocabulary)?,
                     words,
-                    has_every_trigger,
+                    has_guessed_labels: !has_every_trigger && trigger_words.is_some(),
                     events,
                 });
             }
@@ -125,6 +134,9 @@ fn link_entities(labelled: &mut LabelledDocument) {
 }
 
 /// The stem of every word that is part of a trigger in some corpus.
+///
+/// RAMS labels one trigger a passage, so its other words are not negatives. Yet types with no
+/// negatives at all would fire on every word, so these words are left unknown and the rest are negatives.
 fn trigger_words(sources: &[Source], corpora: &[Vec<LabelledDocument>]) -> HashSet<String> {
     let teaching = sources.iter().zip(corpora).filter(|(source, _)| source.has(Task::Triggers));
     let mut stems = HashSet::new();
@@ -141,27 +153,24 @@ fn stem(document: &Document, word: usize) -> String {
     document.spelling(word).to_lowercase().chars().take(5).collect()
 }
 
-/// RAMS labels one trigger a passage, so its other words are not negatives. Yet types with no
-/// negatives at all would fire on every word, so a word that is in `may_be_triggers` is left
-/// unknown and the rest are negatives.
-fn word_labels(
+/// Marks triggers and rejected words, and says whether there were any.
+fn label_words(
+    labels: &mut [WordLabel],
     document: &Document,
     labelled: &LabelledDocument,
     mapping: &Mapping,
-    may_be_triggers: Option<&HashSet<String>>,
-) -> Vec<WordLabel> {
-    let unlabelled = |word| match may_be_triggers {
-        Some(stems) if stems.contains(&stem(document, word)) => WordLabel::Unknown,
-        _ => WordLabel::NoEvent,
-    };
-    let mut labels: Vec<_> = (0..document.words().len()).map(unlabelled).collect();
-    let mut has_trigger = false;
+) -> bool {
+    let mut has_label = false;
+    for words in labelled.rejected.iter().filter_map(|&span| document.words_of_chars(span)) {
+        has_label = true;
+        labels[words.range()].fill(WordLabel::NoEvent);
+    }
     for event in &labelled.events {
         let types = &mapping.meaning(&event.event_type).types;
         let Some(words) = document.words_of_chars(event.trigger).filter(|_| !types.is_empty()) else {
             continue;
         };
-        has_trigger = true;
+        has_label = true;
         for word in words.range() {
             match &mut labels[word] {
                 WordLabel::Trigger { one_of, .. } => one_of.extend(types),
@@ -172,7 +181,7 @@ fn word_labels(
             }
         }
     }
-    if has_trigger || may_be_triggers.is_none() { labels } else { Vec::new() }
+    has_label
 }
 
 fn event_label(document: &Document, event: &LabelledEvent, mapping: &Mapping) -> Option<EventLabel> {
@@ -183,7 +192,8 @@ fn event_label(document: &Document, event: &LabelledEvent, mapping: &Mapping) ->
             filling.filter_map(|argument| document.words_of_chars(argument.span)).collect();
         spans.sort();
         spans.dedup();
-        (!names.is_empty()).then_some(spans)
+        let is_labelled = |name| event.labelled_roles.as_ref().is_none_or(|roles| roles.contains(name));
+        names.iter().any(is_labelled).then_some(spans)
     });
     let answers: Vec<_> = answers.collect();
     let trigger = Some(document.words_of_chars(event.trigger)?);

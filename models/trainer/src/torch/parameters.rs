@@ -39,7 +39,7 @@ impl Parameters {
             let found = if weights.has(name) { weights.stored(name)? } else { fresh.clone() };
             ensure!(
                 found.shape == fresh.shape,
-                "{name} has shape {:?} in the model to start from, not {:?}; keep that model's `rank`",
+                "{name} has shape {:?} in the model to start from, not {:?}",
                 found.shape,
                 fresh.shape
             );
@@ -65,8 +65,9 @@ impl Parameters {
             match stored.shape[..] {
                 [outputs, inputs] if is_encoder(&name) => {
                     let [down, up] = Weights::adapter_names(&name);
-                    trained.push((stored_or(&down, uniform([settings.rank, inputs], fan_in(inputs)))?, rate));
-                    trained.push((stored_or(&up, uniform([outputs, settings.rank], 0.0))?, rate));
+                    let rank = weights.stored(&down).map_or(settings.rank, |adapter| adapter.rows().len());
+                    trained.push((stored_or(&down, uniform([rank, inputs], fan_in(inputs)))?, rate));
+                    trained.push((stored_or(&up, uniform([outputs, rank], 0.0))?, rate));
                     frozen.push((name, stored));
                 }
                 [_, _] => frozen.push((name, stored)),
