@@ -80,9 +80,7 @@ function update() {
   drawTimeline(rest.filter(isOfType));
   byId("rows").replaceChildren();
   addRows();
-  const total = `${counted(entries.length, "event")} in ${counted(byArticle.size, "document")}`;
-  const part = shown.length < entries.length ? `${shown.length.toLocaleString("en")} of ` : "";
-  byId("summary").textContent = part + total + (period && `, dated ${period}`);
+  byId("matches").textContent = counted(shown.length, "event") + (period && `, dated ${period}`);
 }
 
 /** @type {(key: string, count: number, most: number, chosen: string, choose: (key: string) => void) => HTMLElement} */
@@ -128,7 +126,7 @@ const periods = allPeriods();
 function drawTimeline(events) {
   if (periods.length === 0) return;
   const counts = tally(events.flatMap((it) => it.date?.slice(0, periods[0].length) ?? []));
-  const most = Math.max(...counts.values());
+  const most = Math.max(0, ...counts.values());
   const labelEvery = Math.ceil(periods.length / 4);
   const bars = periods.map((key, index) => {
     const count = counts.get(key);
@@ -142,7 +140,7 @@ function drawTimeline(events) {
   byId("timeline").replaceChildren(...bars);
   const undated = events.filter((it) => !it.date).length;
   byId("timeline-note").textContent =
-    "An event has the full date that the text gives it, or else its document's." +
+    `The tallest bar is ${counted(most, "event")}. An event has the full date that the text gives it, or else its document's.` +
     (undated ? ` Left out: ${counted(undated, "event")} with no date.` : "");
 }
 
@@ -211,7 +209,7 @@ function select(entry) {
   const facts = ` “${entry.trigger}” ${entry.score.toFixed(2)} ${CAUTIONS[entry.modality ?? "actual"]}`;
   const actions = make("footer", "", button("link", () => close(true), "Back to the table"), button("link", () => close(false), "Close"));
   byId("card").replaceChildren(make("p", "", make("b", "", entry.type), facts), ...lines, actions);
-  // So that Tab goes from the text's end to the card, and Shift+Tab comes back.
+  // So that Tab reaches the card after this text, and not after all of them.
   entry.article.after(byId("card"));
 }
 
@@ -240,6 +238,7 @@ for (const [id, names] of Object.entries({
 })) {
   byId(id).append(...[...new Set(names)].sort().map((name) => new Option(name, name)));
 }
+byId("summary").textContent = `${counted(entries.length, "event")} in ${counted(byArticle.size, "document")}`;
 byId("filters").addEventListener("input", update);
 byId("filters").addEventListener("submit", (event) => event.preventDefault());
 byId("filters").addEventListener("reset", (event) => {
