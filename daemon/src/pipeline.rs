@@ -3,14 +3,17 @@
 use std::sync::{Arc, mpsc};
 use std::thread;
 
-use eventlens_events::{Document, Mistake, Ontology};
-use eventlens_extractor::{Extractor, Model, Precision, Result, Schema};
+use eventlens_events::{Document, Event, Mistake, Ontology, WordSpan};
+use eventlens_extractor::{Extractor, Model, Precision, Reading, Result, Schema};
 use eventlens_formats::readers::Input;
 use eventlens_formats::{Extraction, Source};
 
 /// Past this much text in the works, the next document waits. Memory grows with a text's length, and
 /// one long text keeps every core busy.
 const MOST_BYTES_AT_ONCE: usize = 4 << 20;
+
+/// Progress through a long document is told after this many passages.
+const PASSAGES_A_STEP: usize = 16;
 
 /// Is told how a run is getting on.
 pub trait Watcher: Send + Sync {
@@ -40,12 +43,30 @@ impl Pipeline {
         let Input { source, text, triggers, .. } = input;
         let document = source.document(text);
         let events = match &triggers {
-            Some(triggers) => self.extractor.answer(&document, &self.schema, triggers),
-            None => self.extractor.extract(&document, &self.schema),
+            Some(triggers) => {
+                self.advance(&source, &document, 1.0);
+                self.extractor.answer(&document, &self.schema, triggers)
+            }
+            None => self.find_events(&source, &document),
         };
         let events = events.map_err(|error| source.mistake(error))?;
-        self.watcher.iter().for_each(|watcher| watcher.advance(&source, &document, 1.0));
         Ok(Extraction { source, document, events })
+    }
+
+    fn find_events(&self, source: &Source, document: &Document) -> Result<Vec<Event>> {
+        let mut reading = Reading::new(&self.extractor, document, &self.schema)?;
+        let steps = reading.text().passages().chunks(PASSAGES_A_STEP);
+        let mut events = Vec::new();
+        for words in Vec::from_iter(steps.map(|step| WordSpan::new(step[0].start, step[step.len() - 1].end)))
+        {
+            events.extend(reading.events_among(words)?);
+            self.advance(source, document, words.len() as f64 / document.words().len() as f64);
+        }
+        Ok(events)
+    }
+
+    fn advance(&self, source: &Source, document: &Document, share: f64) {
+        self.watcher.iter().for_each(|watcher| watcher.advance(source, document, share));
     }
 
     /// Results in the order of `inputs`. Only a few inputs are read ahead, and no result waits for a

@@ -75,7 +75,9 @@ impl Bench {
         let text = self.articles.join("\n");
         let text = text.repeat((2 << 20) / text.len());
         let line = ("one endless line", "txt", text.replace(['\n', '.'], " "));
-        for (name, format, text) in FORMATS.map(|format| (format, format, text.clone())).into_iter().chain([line]) {
+        for (name, format, text) in
+            FORMATS.map(|format| (format, format, text.clone())).into_iter().chain([line])
+        {
             let large = self.save("large", format, &[text.repeat(10)])?;
             show_growth(name, read, &self.save("small", format, &[text])?, &large)?;
         }
@@ -92,14 +94,17 @@ impl Bench {
     }
 
     fn extract(&self, files: &[PathBuf]) -> Result<()> {
-        let inputs = Vec::from(files).into_iter().flat_map(|it| readers::read_file(&it, &ReadOptions::default()));
+        let inputs =
+            Vec::from(files).into_iter().flat_map(|it| readers::read_file(&it, &ReadOptions::default()));
         Ok(self.pipeline.extract_all(inputs).try_for_each(|result| result.map(drop))?)
     }
 }
 
 fn encoded(format: &str, text: &str) -> Vec<u8> {
     match format {
-        "md" => format!("---\ndate: 2024-03-15\n---\n# {}", text.replace(" said", " [*said*](a.html)")).into(),
+        "md" => {
+            format!("---\ndate: 2024-03-15\n---\n# {}", text.replace(" said", " [*said*](a.html)")).into()
+        }
         "html" => format!("<nav><a href=/>Home</a></nav><p>{}", text.replace("\n\n", "<p>")).into(),
         "docx" => samples::docx(&samples::paragraphs(text)),
         "jsonl" => json!({"text": text}).to_string().into(),
@@ -107,7 +112,9 @@ fn encoded(format: &str, text: &str) -> Vec<u8> {
         "pdf" => {
             let text = samples::wrapped(text, 90);
             let lines = Vec::from_iter(text.lines());
-            samples::pdf(&Vec::from_iter(lines.chunks(45).map(|page| samples::lines_at(720, &page.join("\n")))))
+            samples::pdf(&Vec::from_iter(
+                lines.chunks(45).map(|page| samples::lines_at(720, &page.join("\n"))),
+            ))
         }
         _ => text.into(),
     }
@@ -129,7 +136,12 @@ fn mean(runs: u32, work: impl Fn() -> Result<()>) -> Result<Duration> {
 }
 
 /// The small input is timed before and after the large one, in case the machine's load changes.
-fn show_growth(name: &str, work: impl Fn(&[PathBuf]) -> Result<()>, small: &[PathBuf], large: &[PathBuf]) -> Result<()> {
+fn show_growth(
+    name: &str,
+    work: impl Fn(&[PathBuf]) -> Result<()>,
+    small: &[PathBuf],
+    large: &[PathBuf],
+) -> Result<()> {
     let before = mean(2, || work(small))?;
     let large = mean(1, || work(large))?;
     let small = (before + mean(2, || work(small))?) / 2;
@@ -143,7 +155,8 @@ fn memory_of_collections() -> Result<()> {
     println!("Peak memory of `eventlens extract` on a collection of 2 kB records");
     let padding = "pad ".repeat(500);
     let jsonl = json!({"id": "a", "text": padding, "events": []}).to_string();
-    for (name, header, record) in [("jsonl", "", jsonl), ("csv", "id,text,other\n", format!("a,,{padding}"))] {
+    for (name, header, record) in [("jsonl", "", jsonl), ("csv", "id,text,other\n", format!("a,,{padding}"))]
+    {
         let mut command = Command::new(env!("CARGO_BIN_EXE_eventlens"));
         command.args(["extract", "-", "--format", "jsonl", "--text-column", "text"]);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;

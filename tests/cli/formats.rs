@@ -193,11 +193,16 @@ fn what_cannot_be_read_is_named_with_its_cause_and_costs_nothing_else() {
 }
 
 #[test]
-fn a_scanned_page_among_others_and_an_empty_file_get_warnings() {
+fn a_scanned_or_damaged_page_and_an_empty_file_get_warnings() {
     let folder = Folder::with(&[("empty.txt", "")]);
     let scan = "q 612 0 0 792 0 0 cm /Scan Do Q\n".to_owned() + &lines_at(20, "Scanned with an app");
     let logo = "q 90 0 0 90 0 0 cm /Scan Do Q\n".to_owned() + &lines_at(700, "Rain.");
     folder.write("a.pdf", pdf(&[logo, scan]));
-    let stderr = folder.run("extract a.pdf empty.txt").ok().stderr;
+    let mut damaged = fixture("chromium.pdf");
+    let first_page = damaged.windows(7).position(|it| it == b"stream\n").unwrap();
+    damaged[first_page + 900] ^= 0xff;
+    folder.write("damaged.pdf", damaged);
+    let stderr = folder.run("extract a.pdf damaged.pdf empty.txt").ok().stderr;
+    assert!(stderr.contains("damaged.pdf: this PDF is damaged"), "{stderr}");
     assert!(stderr.contains("need OCR: 2\n") && stderr.contains("empty.txt: there is no prose"), "{stderr}");
 }

@@ -55,7 +55,8 @@ fn each_event(
     if size > UNPACKED_BYTES as u64 {
         return Err(limits::too_large("its content, unpacked,", UNPACKED_BYTES));
     }
-    let mut xml = quick_xml::Reader::from_reader(BufReader::new(part.take(size)));
+    // The checksum is tested by the read that finds the end.
+    let mut xml = quick_xml::Reader::from_reader(BufReader::new(part.take(size + 1)));
     xml.config_mut().expand_empty_elements = true;
     let (mut buffer, mut depth) = (Vec::new(), 0_usize);
     loop {

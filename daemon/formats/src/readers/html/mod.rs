@@ -1,14 +1,15 @@
 //! HTML: the prose of a page, without its scripts, code and menus.
 
-use std::sync::LazyLock;
+mod date;
+mod furniture;
 
 use ego_tree::iter::Edge;
 use eventlens_events::text::decode;
 use html5ever::driver;
 use html5ever::tendril::TendrilSink;
 use scraper::{ElementRef, Html, HtmlTreeSink, Node, Selector};
-use serde_json::Value;
 
+use self::furniture::{Furniture, is_main};
 use super::child::Extracted;
 use super::limits;
 
@@ -21,41 +22,14 @@ const LONGEST_BYLINE: usize = 100;
 const BLOCKS: &str = "address article blockquote body caption center dd details div dl dt fieldset figcaption \
     figure form h1 h2 h3 h4 h5 h6 header hr li main ol p pre section summary table td th tr ul";
 
-/// Metadata that holds the date of publication, the likeliest first.
-const DATE_NAMES: &str = "article:published_time datepublished og:published_time citation_publication_date \
-    dcterms.issued dc.date.issued pubdate publishdate publish-date publish_date date dc.date dcterms.date dcterms.created";
-
 fn selector(css: &str) -> Selector {
     Selector::parse(css).expect("the selector is valid")
 }
 
-static NEVER_PROSE: LazyLock<Selector> = LazyLock::new(|| {
-    selector(
-        "head, title, script, style, noscript, template, svg, math, iframe, object, canvas, audio, video, code, \
-         del, rt, button, select, textarea, label, dialog, sup.reference",
-    )
-});
-
-/// These are left out unless they hold the story: pages put such names on their wrappers too.
-static FURNITURE: LazyLock<Selector> = LazyLock::new(|| {
-    let roles =
-        "navigation menu menubar banner contentinfo complementary search dialog alertdialog".split(' ');
-    let names = "nav navbar navigation menu breadcrumb breadcrumbs sidebar footer site-header site-footer \
-        cookie-banner cookie-notice related share advert advertisement comments sr-only visually-hidden";
-    let roles = roles.map(|role| format!(", [role={role}]"));
-    let names = names.split(' ').map(|name| format!(", .{name}, #{name}"));
-    let elements = "nav, menu, aside, footer, [hidden], [aria-hidden=true], [style*='display:none'], \
-        [style*='display: none']";
-    selector(&roles.chain(names).fold(elements.to_owned(), |css, more| css + &more))
-});
-
-static MAIN: LazyLock<Selector> = LazyLock::new(|| selector("main, [role=main]"));
-
 pub fn read(bytes: &[u8]) -> Result<Extracted, String> {
     let page = parse(&decode(bytes))?;
-    let mut reader =
-        Reader { has_main: page.select(&MAIN).any(|main| prose_bytes(main) > 0), ..Reader::default() };
-    let page_bytes = prose_bytes(page.root_element());
+    let Furniture { hidden: furniture, has_main } = Furniture::of(&page);
+    let mut reader = Reader { has_main, ..Reader::default() };
     let mut hidden = None;
     for edge in page.tree.root().traverse() {
         match edge {
@@ -63,7 +37,7 @@ pub fn read(bytes: &[u8]) -> Result<Extracted, String> {
             _ if hidden.is_some() => {}
             Edge::Open(node) => match (node.value(), ElementRef::wrap(node)) {
                 (Node::Text(text), _) => reader.add(text),
-                (_, Some(element)) if is_hidden(element, page_bytes) => hidden = Some(node.id()),
+                _ if furniture.contains(&node.id()) => hidden = Some(node.id()),
                 (_, Some(element)) => reader.pass(element, 1),
                 _ => {}
             },
@@ -72,7 +46,7 @@ pub fn read(bytes: &[u8]) -> Result<Extracted, String> {
             }
         }
     }
-    let published = stated_date(&page).or(reader.byline_time);
+    let published = date::stated(&page).or(reader.byline_time);
     Ok(Extracted { text: reader.text, published, ..Extracted::default() })
 }
 
@@ -86,21 +60,6 @@ fn parse(mut text: &str) -> Result<Html, String> {
         limits::check_depth(page.tree.nodes().next_back().map_or(0, |newest| newest.ancestors().count()))?;
     }
     Ok(parser.finish())
-}
-
-fn is_hidden(element: ElementRef, page_bytes: usize) -> bool {
-    static STORY: LazyLock<Selector> = LazyLock::new(|| selector("main, [role=main], article h1"));
-    let holds_story = || element.select(&STORY).next().is_some() || 2 * prose_bytes(element) > page_bytes;
-    let is_wrapper = || !matches!(element.value().name(), "nav" | "aside" | "footer") && holds_story();
-    NEVER_PROSE.matches(&element) || (FURNITURE.matches(&element) && !is_wrapper())
-}
-
-/// How much text an element holds, outside links and scripts.
-fn prose_bytes(element: ElementRef) -> usize {
-    let texts = element.descendants().filter_map(|node| Some((node.value().as_text()?, node.parent()?)));
-    let is_prose =
-        |parent: &Node| parent.as_element().is_some_and(|it| !matches!(it.name(), "a" | "script" | "style"));
-    texts.filter(|(_, parent)| is_prose(parent.value())).map(|(text, _)| text.trim().len()).sum()
 }
 
 #[derive(Default)]
@@ -146,7 +105,7 @@ impl Reader {
         if BLOCKS.split(' ').any(|block| block == name) {
             self.end_block();
         }
-        self.in_main += step * i32::from(MAIN.matches(&element));
+        self.in_main += step * i32::from(is_main(element));
         self.in_headline += step * i32::from(name == "h1");
         match name {
             "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => self.in_heading += step,
@@ -172,29 +131,6 @@ impl Reader {
         }
         self.block.clear();
         self.block_has_unlinked_word = false;
-    }
-}
-
-fn stated_date(page: &Html) -> Option<String> {
-    let stated: Vec<_> = page.select(&selector("meta[content], [itemprop=datePublished]")).collect();
-    let in_metadata = DATE_NAMES.split(' ').find_map(|wanted| {
-        let is_wanted = |element: &&ElementRef| {
-            let mut names = ["property", "name", "itemprop"].into_iter().filter_map(|key| element.attr(key));
-            names.any(|name| name.eq_ignore_ascii_case(wanted))
-        };
-        stated.iter().filter(is_wanted).find_map(|it| it.attr("content").or(it.attr("datetime")))
-    });
-    in_metadata.map(String::from).or_else(|| {
-        let scripts = selector("script[type='application/ld+json']");
-        page.select(&scripts)
-            .find_map(|it| date_published(&serde_json::from_str(&String::from_iter(it.text())).ok()?))
-    })
-}
-
-fn date_published(data: &Value) -> Option<String> {
-    match data {
-        Value::Array(items) => items.iter().find_map(date_published),
-        _ => data["datePublished"].as_str().map(String::from).or_else(|| date_published(data.get("@graph")?)),
     }
 }
 
