@@ -15,7 +15,11 @@ fn corrections() -> String {
             id = '{number:012x}'
             document = 'a.txt'
             ontology = 'codes.toml'
-            quote = {{ before = '', sentence = '{who} painted the {thing} .', after = '', trigger = 'painted', word = 1 }}
+            quote.before = 'The weather stayed dry for most of the week .'
+            quote.sentence = '{who} painted the {thing} .'
+            quote.after = 'It is now a pale shade of green .'
+            quote.trigger = 'painted'
+            quote.word = 1
             [[corrections.steps]]
             action = 'mark-argument'
             at = '2026-03-02T09:30:00Z'

@@ -28,7 +28,7 @@ const BRIEFS: &str = include_str!("../../recipes/data/briefs-train.jsonl");
 const HELD_OUT: usize = 5;
 
 /// Fewer corrections than this are repeated within an epoch.
-const LEAST_IN_EPOCH: usize = 12;
+const LEAST_IN_EPOCH: usize = 24;
 
 /// Without `output`, the model goes into the workspace and its `eventlens.toml` is pointed at it.
 pub fn train_on_corrections(workspace: &Path, start: &Model, output: Option<&Path>) -> Result<()> {
@@ -49,7 +49,7 @@ pub fn train_on_corrections(workspace: &Path, start: &Model, output: Option<&Pat
     let briefs = Corpus::parse("briefs", BRIEFS)?.documents;
     let in_epoch = learned.len().max(LEAST_IN_EPOCH) as f64;
     let own = Source::named(&ontology.name, in_epoch / learned.len().max(1) as f64);
-    let known = Source::named("briefs", in_epoch / 2.0 / briefs.len() as f64);
+    let known = Source::named("briefs", in_epoch / 6.0 / briefs.len() as f64);
     let dataset = |documents, vocabulary: &Vocabulary| {
         Dataset::new(&own, ontology.clone(), documents, None, vocabulary)
     };
@@ -90,10 +90,10 @@ pub fn train_on_corrections(workspace: &Path, start: &Model, output: Option<&Pat
 fn settings(start: &Model) -> Settings {
     Settings {
         frozen_layers: start.manifest.design.shared_layers * 3 / 4,
-        learning_rate: Some(2e-4),
-        head_learning_rate: 1e-4,
+        learning_rate: Some(4e-4),
+        head_learning_rate: 2e-4,
         epochs: 4,
-        batch_pieces: 300,
+        batch_pieces: 200,
         other_types: 8,
         ..Settings::default()
     }

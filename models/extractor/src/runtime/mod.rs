@@ -43,7 +43,7 @@ pub struct Runtime {
 impl Runtime {
     pub(crate) fn open(folder: PathBuf) -> Result<Self> {
         let cores = rayon::current_num_threads();
-        let threads_in_lane = std::env::var("XT").map_or(cores.div_ceil(MOST_LANES), |x| x.parse().unwrap());
+        let threads_in_lane = cores.div_ceil(MOST_LANES);
         Ok(Self {
             environment: library::environment()?,
             shape: Shape::read(&folder.join(CONFIG))?,
