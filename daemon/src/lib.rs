@@ -3,5 +3,5 @@
 pub mod cli;
 pub mod pipeline;
 pub mod server;
-pub mod store;
+mod store;
 mod watch;

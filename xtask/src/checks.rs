@@ -3,13 +3,14 @@
 use anyhow::Result;
 
 use crate::shell::{cargo, run};
-use crate::{node, tools};
+use crate::{hosts, node, tools};
 
 pub fn lint() -> Result<()> {
     tools::libtorch()?;
     node::packages(".")?;
     run(&mut node::npm("exec -- eslint --max-warnings 0"))?;
     run(&mut node::npm("exec -- tsc --project daemon/formats/src/writers/report"))?;
+    hosts::lint()?;
     run(&mut cargo("fmt --all --check"))?;
     run(&mut cargo("clippy --locked --workspace --all-targets -- --deny warnings"))
 }
@@ -17,5 +18,6 @@ pub fn lint() -> Result<()> {
 pub fn test() -> Result<()> {
     tools::libtorch()?;
     node::browser()?;
+    hosts::build()?;
     run(&mut cargo("test --locked --workspace"))
 }

@@ -1,6 +1,7 @@
 //! `cargo xtask`: set-up, checks and benchmarks.
 
 mod checks;
+mod hosts;
 mod node;
 mod shell;
 mod tools;
@@ -21,8 +22,10 @@ enum Task {
     Lint,
     /// Set up, then build eventlens and eventlens-train in target/release
     Trainer,
-    /// Time `eventlens extract` on a folder of articles
+    /// Run one of the benchmarks in tests/benches
     Bench {
+        /// Its file's name, such as `extract` or `daemon`
+        name: String,
         #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
         arguments: Vec<String>,
     },
@@ -37,6 +40,8 @@ fn main() -> Result<()> {
             tools::libtorch()?;
             shell::run(&mut cargo("build --release --package eventlens --package eventlens-train"))
         }
-        Task::Bench { arguments } => shell::run(cargo("bench --bench extract --").args(arguments)),
+        Task::Bench { name, arguments } => {
+            shell::run(cargo("bench --bench").arg(name).arg("--").args(arguments))
+        }
     }
 }

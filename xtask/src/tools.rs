@@ -9,6 +9,8 @@ use crate::shell::{command, root, run};
 /// The version that `tch` was made for. `.cargo/config.toml` names the same folder.
 const TORCH: &str = "2.11.0";
 
+pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+
 pub fn libtorch() -> Result<()> {
     let folder = format!("torch-{TORCH}");
     let is_ours = |path: std::ffi::OsString| Path::new(&path).starts_with(root().join(".tools"));
@@ -32,6 +34,5 @@ pub fn install_once(name: &str, install: impl FnOnce(&Path) -> Result<()>) -> Re
 }
 
 pub fn pip(folder: &Path, packages: &str) -> Result<()> {
-    let python = if cfg!(windows) { "python" } else { "python3" };
-    run(command(python, &format!("-m pip install --no-compile {packages} --target")).arg(folder))
+    run(command(PYTHON, &format!("-m pip install --no-compile {packages} --target")).arg(folder))
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::Args;
 use eventlens_formats::writers::printable;
-use eventlens_plugin_api::{Client, Code, FolderState, GetStatus, Notice, Status, Subscribe, Unwatch, Watch};
+use eventlens_plugin_api::{Client, Code, FolderState, GetStatus, Status, Subscribe, Unwatch, Watch};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::daemon::as_client;
@@ -109,7 +109,7 @@ impl Display {
             if !is_busy {
                 tokio::time::timeout(WHILE_READY, notices.recv()).await.ok();
             }
-            let drain = async { while let Some::<Notice>(_) = notices.recv().await {} };
+            let drain = async { while notices.recv().await.is_some() {} };
             tokio::time::timeout(WHILE_BUSY, drain).await.ok();
         }
     }

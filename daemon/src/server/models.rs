@@ -29,19 +29,25 @@ pub struct Lens {
     pub key: Key,
 }
 
+/// Locked while its ontology is read, so that this is done once.
+type SchemaSlot = Mutex<Option<Arc<Schema>>>;
+
+/// A model, with the stamps that its folder's files had when it was read.
+type Stamped = (Vec<i64>, Arc<Slot>);
+
 struct Slot {
     model: Model,
     key: Key,
     extractor: OnceLock<Arc<Extractor>>,
     /// Held while the model loads.
     loading: Mutex<()>,
-    schemas: Mutex<LruCache<Key, Arc<Mutex<Option<Arc<Schema>>>>>>,
+    schemas: Mutex<LruCache<Key, Arc<SchemaSlot>>>,
     is_loading: AtomicBool,
 }
 
 pub struct Models {
-    /// By folder, each with the stamps of that folder's files. A shipped model has its name here.
-    slots: Mutex<HashMap<PathBuf, (Vec<i64>, Arc<Slot>)>>,
+    /// By folder. A shipped model has its name here.
+    slots: Mutex<HashMap<PathBuf, Stamped>>,
     pub(super) states: Mutex<LruCache<Key, States>>,
 }
 

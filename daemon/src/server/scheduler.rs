@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
 
 use eventlens_plugin_api::{Code, Result};
 use parking_lot::{Condvar, Mutex};
@@ -13,6 +14,9 @@ const MOST_LANES: usize = 4;
 
 /// A request that takes more passes than this is no longer one that someone waits a moment for.
 const PASSES_OF_SHORT_REQUEST: u64 = 100;
+
+/// How long a request that starts no pass keeps other work back. Its client may have stopped reading.
+const LONGEST_HOLD: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Priority {
@@ -58,6 +62,7 @@ struct State {
     running: usize,
     /// How many tickets have the first priority.
     requests: usize,
+    held_until: Option<Instant>,
     passes: u64,
     is_closed: bool,
 }
@@ -90,7 +95,11 @@ impl Scheduler {
     }
 
     pub fn ticket(&self, priority: Priority) -> Ticket<'_> {
-        self.state.lock().requests += usize::from(priority == Priority::Request);
+        if priority == Priority::Request {
+            let mut state = self.state.lock();
+            state.requests += 1;
+            state.held_until = Some(Instant::now() + LONGEST_HOLD);
+        }
         Ticket { scheduler: self, priority: priority.into(), passes: AtomicU64::new(0) }
     }
 
@@ -113,13 +122,20 @@ impl Ticket<'_> {
         state.arrivals += 1;
         let place = (priority, state.arrivals);
         state.waiting.insert(place);
-        let may_start = |state: &State| {
-            state.running < *lanes
-                && state.waiting.first() == Some(&place)
-                && (priority == Priority::Request || state.requests == 0)
-                && !state.is_closed
-        };
-        changed.wait_while(&mut state, |state| !may_start(state) && !interrupt.is_set());
+        while !interrupt.is_set() {
+            let is_next = state.running < *lanes && state.waiting.first() == Some(&place) && !state.is_closed;
+            let is_held = |until: &Instant| {
+                priority != Priority::Request && state.requests > 0 && Instant::now() < *until
+            };
+            match state.held_until.filter(is_held) {
+                Some(until) => _ = changed.wait_until(&mut state, until),
+                None if is_next => break,
+                None => changed.wait(&mut state),
+            }
+        }
+        if priority == Priority::Request {
+            state.held_until = Some(Instant::now() + LONGEST_HOLD);
+        }
         state.waiting.remove(&place);
         changed.notify_all();
         (!interrupt.is_set()).then(|| {
@@ -185,5 +201,12 @@ mod tests {
             drop(running);
         });
         assert_eq!(order.into_inner(), [Priority::Request, Priority::Soon, Priority::Backlog]);
+    }
+
+    #[test]
+    fn a_request_that_is_stuck_does_not_stop_indexing() {
+        let scheduler = Scheduler::with_lanes(1);
+        let _stuck = scheduler.ticket(Priority::Request);
+        assert!(scheduler.ticket(Priority::Backlog).turn(&Interrupt::default()).is_some());
     }
 }

@@ -48,6 +48,12 @@ pub struct Orders {
     pub paths: BTreeSet<PathBuf>,
 }
 
+impl Orders {
+    fn are_pressing(&self) -> bool {
+        self.scan || self.reload || self.stop || self.fault.is_some()
+    }
+}
+
 struct Hint {
     activity: Activity,
     first: Instant,
@@ -97,7 +103,7 @@ impl Inbox {
     /// How many files are settling, and whether a scan is wanted or under way.
     pub fn backlog(&self) -> (usize, bool) {
         let unread = self.unread.lock();
-        (unread.hints.len(), unread.is_busy || unread.orders.scan || unread.orders.reload)
+        (unread.hints.len(), unread.is_busy || unread.orders.are_pressing())
     }
 
     /// Waits for something to do. At `next_scan`, that is a scan.
@@ -107,12 +113,12 @@ impl Inbox {
         loop {
             let first_due = unread.hints.values().map(|hint| hint.due + GATHERING).min();
             let (wake, now) = (first_due.map_or(next_scan, |due| due.min(next_scan)), Instant::now());
-            let Orders { scan, reload, stop, ref fault, .. } = unread.orders;
-            if scan || reload || stop || fault.is_some() || wake <= now {
+            let is_pressed = unread.orders.are_pressing();
+            if is_pressed || wake <= now {
                 let mut orders = std::mem::take(&mut unread.orders);
                 orders.paths.extend(unread.hints.extract_if(|_, hint| hint.due <= now).map(|(path, _)| path));
                 // A scan that is only routine does not count as work to wait for.
-                unread.is_busy = scan || reload || !orders.paths.is_empty();
+                unread.is_busy = is_pressed || !orders.paths.is_empty();
                 orders.scan |= next_scan <= now;
                 return orders;
             }

@@ -30,6 +30,8 @@ pub struct Keeper {
     listener: Option<Listener>,
     /// Why there is no listener.
     polling: Option<String>,
+    /// When the limit on watches was last reached.
+    ran_out: Option<Instant>,
     unreadable: BTreeMap<PathBuf, String>,
     /// The folders in this one whose drives are not mounted.
     offline: Vec<PathBuf>,
@@ -40,10 +42,20 @@ pub struct Keeper {
 
 impl Keeper {
     pub fn run(daemon: Arc<Daemon>, folder: Arc<Folder>) {
-        let (settings, listener, polling, unreadable, offline, last_fault) = Default::default();
+        let (settings, listener, polling, ran_out, unreadable, offline, last_fault) = Default::default();
         let next_scan = Instant::now();
-        let mut keeper =
-            Self { daemon, folder, settings, listener, polling, unreadable, offline, next_scan, last_fault };
+        let mut keeper = Self {
+            daemon,
+            folder,
+            settings,
+            listener,
+            polling,
+            ran_out,
+            unreadable,
+            offline,
+            next_scan,
+            last_fault,
+        };
         loop {
             let orders = keeper.folder.inbox.take(keeper.next_scan);
             if orders.stop {
@@ -111,7 +123,7 @@ impl Keeper {
             _ if is_remote => Err("it is on a network or FUSE drive".into()),
             Some(listener) => Ok(listener),
             // Trying at each poll would keep taking the last watches from other programs.
-            None if self.polling.as_ref().is_some_and(|reason| reason.contains("limit")) => return,
+            None if self.ran_out.is_some_and(|then| then.elapsed() < ROUTINE_SCANS) => return,
             None => Listener::new(&self.folder.path, self.folder.inbox.clone()),
         };
         self.polling = listener.as_ref().err().cloned();
@@ -176,6 +188,7 @@ impl Keeper {
         let mut walked = walk(&self.folder.path, targets, settings, left_out, |path, is_link| {
             if let Some(Err(reason)) = self.listener.as_mut().map(|listener| listener.add(path, is_link)) {
                 (self.listener, self.polling, self.next_scan) = (None, Some(reason), Instant::now());
+                self.ran_out = Some(Instant::now());
             }
         });
         for target in targets.iter() {

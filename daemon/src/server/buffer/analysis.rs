@@ -10,7 +10,7 @@ use eventlens_formats::readers::read_buffer;
 use eventlens_formats::{Extraction, Source};
 use eventlens_plugin_api::{BufferEvents, Code, Error, Result};
 use tokio::runtime::Handle;
-use tokio::task::spawn_blocking;
+use tokio::task::{JoinHandle, spawn_blocking};
 
 use super::{Buffer, Draft};
 use crate::server::connection::Connection;
@@ -41,7 +41,7 @@ const PASSAGES_A_STEP: usize = 4;
 /// Keeps a buffer's events up with its draft and its settings, until it is closed.
 pub async fn follow(buffer: Arc<Buffer>, connection: Arc<Connection>) {
     let (mut drafts, mut refreshes) = (buffer.draft.subscribe(), connection.daemon.refreshed.subscribe());
-    let mut is_first = true;
+    let (mut is_first, mut overtaken) = (true, None);
     loop {
         let draft = drafts.borrow_and_update().clone();
         let (buffer, connection) = (buffer.clone(), connection.clone());
@@ -49,7 +49,17 @@ pub async fn follow(buffer: Arc<Buffer>, connection: Arc<Connection>) {
             return;
         } else if draft.outcome.is_none() {
             let may_pause = !std::mem::take(&mut is_first);
-            spawn_blocking(move || analyse(&buffer, &connection, &draft, may_pause)).await.ok();
+            let interrupt = draft.interrupt.clone();
+            let mut running = spawn_blocking(move || analyse(&buffer, &connection, &draft, may_pause));
+            // Splitting a long text cannot be interrupted, and the next edit must not wait for it. One such
+            // analysis is left to end by itself.
+            tokio::select! {
+                _ = &mut running => {}
+                () = interrupt.wait() => match overtaken.as_ref().is_none_or(JoinHandle::is_finished) {
+                    true => overtaken = Some(running),
+                    false => _ = running.await,
+                },
+            }
             continue;
         }
         drop(draft);

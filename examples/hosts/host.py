@@ -1,0 +1,37 @@
+"""Prints the events in a text, through a private eventlens process.
+
+pip install python-lsp-jsonrpc
+python host.py "A bomb killed three soldiers in Kabul on Monday."
+"""
+
+import os
+import subprocess
+import sys
+import threading
+from typing import Any
+
+from pylsp_jsonrpc.endpoint import Endpoint
+from pylsp_jsonrpc.streams import JsonRpcStreamReader, JsonRpcStreamWriter
+
+
+def main(text: str) -> None:
+    command = [os.environ.get("EVENTLENS", "eventlens"), "serve", "--stdio"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
+        endpoint = Endpoint({}, JsonRpcStreamWriter(child.stdin).write)
+        reader = JsonRpcStreamReader(child.stdout)
+        threading.Thread(target=reader.listen, args=[endpoint.consume], daemon=True).start()
+
+        def call(method: str, **params: object) -> Any:
+            return endpoint.request(f"eventlens/{method}", params).result()
+
+        # Python's strings count code points.
+        call("hello", protocol=1, offsets="code-points")
+        for event in call("extract", text=text)["events"]:
+            trigger = event["trigger"]
+            print(f"{event['type']}: {text[trigger['start'] : trigger['end']]}")
+            for argument in event["arguments"]:
+                print(f"  {argument['role']}: {text[argument['start'] : argument['end']]}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,436 @@
+// Generated from the Rust types of eventlens-plugin-api. Do not edit.
+
+/** The parameters and the result of each request. */
+export interface Requests {
+  "eventlens/hello": { params: Hello; result: Welcome };
+  "eventlens/extract": { params: Extract; result: Document };
+  "eventlens/ask": { params: Ask; result: Answers };
+  "eventlens/document": { params: GetDocument; result: Document };
+  "eventlens/query": { params: Query; result: Page };
+  "eventlens/streamQuery": { params: StreamQuery; result: Exported };
+  "eventlens/export": { params: Export; result: Exported };
+  "eventlens/subscribe": { params: Subscribe; result: Subscribed };
+  "eventlens/unsubscribe": { params: Unsubscribe; result: Done };
+  "eventlens/watch": { params: Watch; result: Folder };
+  "eventlens/unwatch": { params: Unwatch; result: Done };
+  "eventlens/ontologies": { params: ListOntologies; result: Ontologies };
+  "eventlens/status": { params: GetStatus; result: Status };
+  "eventlens/openBuffer": { params: OpenBuffer; result: Done };
+  "eventlens/changeBuffer": { params: ChangeBuffer; result: Done };
+  "eventlens/focusBuffer": { params: FocusBuffer; result: Done };
+  "eventlens/closeBuffer": { params: CloseBuffer; result: Done };
+  "eventlens/stop": { params: Stop; result: Done };
+}
+
+/** The parameters of each notification from the daemon. */
+export interface Notifications {
+  "eventlens/bufferEvents": BufferEvents;
+  "eventlens/changed": Changed;
+  "eventlens/subscriptionEnded": SubscriptionEnded;
+  "eventlens/matched": Matched;
+  "$/progress": Progress;
+}
+
+/** Checks the protocol version and chooses this connection's offsets. It is optional. */
+export interface Hello {
+  protocol?: number | null;
+  offsets?: Unit;
+}
+
+/** What offsets and columns count. Ends are exclusive. */
+export type Unit = "utf-8" | "utf-16" | "code-points";
+
+export interface Welcome {
+  protocol: number;
+  version: string;
+  /** When the daemon's program file was written, in milliseconds since 1970. */
+  built: number;
+  pid: number;
+}
+
+/** Finds the events in a text, or only the arguments of given triggers. */
+export interface Extract {
+  text: string;
+  triggers?: Array<GivenTrigger> | null;
+  ontology?: OntologyChoice | null;
+  /** A shipped model's name, or a model's folder. */
+  model?: string | null;
+  progress?: Token | null;
+}
+
+export interface GivenTrigger {
+  type: string;
+  start: number;
+  end: number;
+}
+
+export type OntologyChoice = string | { toml: string; };
+
+/** A name that a client gives to a request, or to its progress. */
+export type Token = number | string;
+
+/** A document's events, in the order of their triggers. */
+export interface Document {
+  id: string;
+  language: string;
+  date?: string | null;
+  /** The version that these events belong to, if the document is an open buffer. */
+  version?: number | null;
+  /** What the offsets point into, if `with_text` was set. */
+  text?: string | null;
+  events: Array<Event>;
+}
+
+export interface Event {
+  /** Stays the same while the document's id, the event's type and its sentence do. */
+  id: string;
+  type: string;
+  /** From 0 to 1. It is 1 where the trigger was given. */
+  score: number;
+  trigger: Mention;
+  /** Absent where the trigger was given. */
+  modality?: Modality | null;
+  arguments: Array<Argument>;
+  /** Whether a user has accepted, changed or added it. */
+  corrected?: boolean;
+}
+
+export interface Mention {
+  text: string;
+  start: number;
+  end: number;
+}
+
+/** Whether the text says that an event took place. */
+export type Modality = "actual" | "generic" | "other";
+
+export interface Argument {
+  role: string;
+  text: string;
+  start: number;
+  end: number;
+  score: number;
+}
+
+/** Asks any question about one event. Give `text` or `path`, and `event` or `trigger`. */
+export interface Ask {
+  question: string;
+  text?: string | null;
+  /** With `id`, as in `eventlens/document`. */
+  path?: string | null;
+  id?: string | null;
+  /** An event's id. */
+  event?: string | null;
+  trigger?: GivenTrigger | null;
+  ontology?: OntologyChoice | null;
+  model?: string | null;
+}
+
+/** In the order of the text. There are none if the words near the trigger give no answer. */
+export interface Answers {
+  answers: Array<Answer>;
+}
+
+export interface Answer {
+  text: string;
+  start: number;
+  end: number;
+  score: number;
+}
+
+/** Gets a document's events: from an open buffer, else from the index, else by reading the file. */
+export interface GetDocument {
+  /** The `uri` or `path` of a buffer, or the absolute path of a file. */
+  path: string;
+  /** Which document, in a file that holds several. The default is the first. */
+  id?: string | null;
+  with_text?: boolean;
+  progress?: Token | null;
+}
+
+/** Lists the events that meet every condition, in the order in which their files were first indexed. */
+export interface Query {
+  /** Each must be in the event's sentence or arguments. Case and accents do not count. */
+  words?: string;
+  /** Any of these types, or their subtypes. */
+  types?: Array<string>;
+  roles?: Array<RoleFilter>;
+  /** Any of these globs must match the file or a folder above it. A relative one matches at any depth. */
+  paths?: Array<string>;
+  /** Leaves out events and arguments that score less. */
+  min_score?: number | null;
+  /** The default is 100 and the most is 10,000. An export or a stream has neither. */
+  limit?: number | null;
+  /** The `next` of the page before. */
+  after?: string | null;
+}
+
+/** Asks for an argument. */
+export interface RoleFilter {
+  /** The default is any role. */
+  role?: string | null;
+  /** Words that it must hold, in this order. With none, any argument in the role will do. */
+  text?: string;
+}
+
+export interface Page {
+  hits: Array<Hit>;
+  /** Present if there may be more. */
+  next?: string | null;
+}
+
+export interface Hit {
+  path: string;
+  /** The document's id: its path, unless the file holds several. */
+  id: string;
+  /** Where the trigger starts. Both count from 1. */
+  line: number;
+  column: number;
+  sentence: string;
+  event: Event;
+}
+
+/** Sends each document that a query matches in an `eventlens/matched`, by path, and then answers. */
+export interface StreamQuery {
+  query: Query;
+  token: Token;
+}
+
+export interface Exported {
+  documents: number;
+  events: number;
+  content?: string | null;
+}
+
+/** Writes the results of a query, or one document, in a format of the command line. */
+export interface Export {
+  /** `text`, `jsonl`, `csv`, `brat` or `html`. */
+  format: string;
+  query?: Query | null;
+  /** With `id`, as in `eventlens/document`. */
+  path?: string | null;
+  id?: string | null;
+  /** Include each document's text in JSONL. */
+  with_text?: boolean;
+  /** The absolute path of a file to write, or of a folder for brat. Without it, the result has `content`. */
+  output?: string | null;
+  progress?: Token | null;
+}
+
+/** Asks for an `eventlens/changed` for each change to the index. */
+export interface Subscribe {
+  /** Start after this one. The default is now. */
+  cursor?: string | null;
+}
+
+export interface Subscribed {
+  subscription: number;
+  cursor: string;
+}
+
+/** Ends a subscription. */
+export interface Unsubscribe {
+  subscription: number;
+}
+
+/** The result of a request that has nothing to tell. */
+export type Done = Record<string, never>;
+
+/** Watches a folder until `eventlens/unwatch`, across restarts. It answers before the folder is indexed. */
+export interface Watch {
+  /** Absolute. */
+  path: string;
+}
+
+export interface Folder {
+  path: string;
+  state: FolderState;
+  /** Why it is polled, if it is. */
+  polling?: string | null;
+  ontology?: string | null;
+  model?: string | null;
+  files: number;
+  events: number;
+  failed: number;
+  queue: number;
+  problem?: string | null;
+}
+
+export type FolderState = "scanning" | "indexing" | "ready" | "blocked" | "offline" | "missing";
+
+/** Stops watching a folder, and takes its files out of the index. */
+export interface Unwatch {
+  path: string;
+}
+
+/** Lists the built-in ontologies and those of the watched folders. */
+export interface ListOntologies {
+  /** List only the one that applies to this buffer or file. */
+  path?: string | null;
+}
+
+export interface Ontologies {
+  ontologies: Array<Ontology>;
+}
+
+export interface Ontology {
+  name: string;
+  description: string;
+  types: Array<EventType>;
+}
+
+export interface EventType {
+  name: string;
+  description: string;
+  roles: Array<Role>;
+}
+
+export interface Role {
+  name: string;
+  question: string;
+}
+
+/** Reports the daemon's folders, queue, failed files and models. */
+export type GetStatus = Record<string, never>;
+
+export interface Status {
+  pid: number;
+  version: string;
+  folders: Array<Folder>;
+  /** Files that are waiting or being read. */
+  queue: number;
+  /** Editor and API requests that are at the model. */
+  requests: number;
+  /** The first 1,000 by path. Each folder has the full count. */
+  failed: Array<FailedFile>;
+  /** The model for folders and requests that name no other. */
+  model: string;
+  /** The models in memory. One is loaded when it is first needed. */
+  loaded: Array<string>;
+  /** The model that is being downloaded, exported or loaded. */
+  loading?: string | null;
+  /** How many passages and event windows have gone through a model since the daemon started. */
+  passes: number;
+  /** Faults of the index and the cache. */
+  problems: Array<string>;
+}
+
+export interface FailedFile {
+  path: string;
+  reason: string;
+}
+
+/** Opens a buffer, or replaces the one with this `uri`. `eventlens/bufferEvents` follows. */
+export interface OpenBuffer {
+  /** Any name that is unique on this connection. */
+  uri: string;
+  /** The file that it stands for. Its watched folder chooses the ontology and the model. */
+  path?: string | null;
+  /** Whether the text is Markdown. The default goes by the extension of `path`. */
+  markdown?: boolean | null;
+  version: number;
+  text: string;
+  /** What is on screen. */
+  focus?: Span | null;
+  ontology?: OntologyChoice | null;
+  model?: string | null;
+}
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Edits a buffer and drops the work on its last version. If an edit does not fit, none applies. */
+export interface ChangeBuffer {
+  uri: string;
+  /** Must be higher than the last. */
+  version: number;
+  /** Each applies to the text that the one before it left. */
+  edits: Array<Edit>;
+  /** What is on screen. The default is what was on screen before. */
+  focus?: Span | null;
+}
+
+export interface Edit {
+  /** What to replace. The default is the whole text. */
+  span?: Span | null;
+  text: string;
+}
+
+/** Says what is on screen now, so that it comes first if the buffer's events are not complete. */
+export interface FocusBuffer {
+  uri: string;
+  focus: Span;
+}
+
+/** Closes a buffer and drops the work on it. */
+export interface CloseBuffer {
+  uri: string;
+}
+
+/** Stops the daemon, after answering. */
+export type Stop = Record<string, never>;
+
+/** Drops a request's work. The request then fails as cancelled, unless it has finished. */
+export interface Cancel {
+  id: Token;
+}
+
+/** A buffer's events. Parts may come first: the edited sentences, then what is on screen, then any other stretch as the model finishes it. The whole comes last, unless another version overtakes it. */
+export interface BufferEvents {
+  uri: string;
+  version: number;
+  /** These replace the events whose triggers start in this stretch. Absent for the whole buffer. */
+  part?: Span | null;
+  events: Array<Event>;
+  /** Why there are none. */
+  error?: Failure | null;
+}
+
+export interface Failure {
+  code: number;
+  /** For a person to read. It may end with a line that starts with `help:`. */
+  message: string;
+}
+
+/** A change to the index. */
+export interface Changed {
+  subscription: number;
+  /** Subscribe with this to resume after this change, even across restarts. */
+  cursor: string;
+  kind: ChangeKind;
+  path: string;
+  /** The document's id. A failure belongs to the whole file, and has its path here. */
+  id: string;
+}
+
+export type ChangeKind = "indexed" | "removed" | "failed";
+
+/** The daemon has ended a subscription. */
+export interface SubscriptionEnded {
+  subscription: number;
+  /** That of the last change that was sent. */
+  cursor: string;
+  error: Failure;
+}
+
+/** A document with its text, and those of its events that a streamed query matches. */
+export interface Matched {
+  token: Token;
+  document: Document;
+  /** What the reader knows of the document, such as its `path` and `pages`. Only `path` is stable. */
+  source: unknown;
+}
+
+/** How far a request with a `progress` token has come. */
+export interface Progress {
+  token: Token;
+  value: Stage;
+}
+
+export interface Stage {
+  message: string;
+  done: number;
+  total?: number | null;
+}

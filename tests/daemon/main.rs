@@ -1,0 +1,12 @@
+//! The daemon as its users meet it: through the command line, the socket and a child's pipes.
+#![cfg(unix)]
+
+mod api;
+mod buffers;
+mod faults;
+mod hosts;
+mod lifecycle;
+mod query;
+mod settings;
+mod site;
+mod watching;
