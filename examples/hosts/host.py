@@ -16,14 +16,15 @@ from pylsp_jsonrpc.streams import JsonRpcStreamReader, JsonRpcStreamWriter
 
 def main(text: str) -> None:
     command = [os.environ.get("EVENTLENS", "eventlens"), "serve", "--stdio"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
-        endpoint = Endpoint({}, JsonRpcStreamWriter(child.stdin).write)
-        reader = JsonRpcStreamReader(child.stdout)
-        threading.Thread(target=reader.listen, args=[endpoint.consume], daemon=True).start()
+    child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    reader, writer = JsonRpcStreamReader(child.stdout), JsonRpcStreamWriter(child.stdin)
+    endpoint = Endpoint({}, writer.write)
+    threading.Thread(target=reader.listen, args=[endpoint.consume]).start()
 
-        def call(method: str, **params: object) -> Any:
-            return endpoint.request(f"eventlens/{method}", params).result()
+    def call(method: str, **params: object) -> Any:
+        return endpoint.request(f"eventlens/{method}", params).result()
 
+    try:
         # Python's strings count code points.
         call("hello", protocol=1, offsets="code-points")
         for event in call("extract", text=text)["events"]:
@@ -31,6 +32,10 @@ def main(text: str) -> None:
             print(f"{event['type']}: {text[trigger['start'] : trigger['end']]}")
             for argument in event["arguments"]:
                 print(f"  {argument['role']}: {text[argument['start'] : argument['end']]}")
+    finally:
+        # The child exits when its input ends.
+        writer.close()
+        child.wait()
 
 
 if __name__ == "__main__":
