@@ -12,9 +12,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use eventlens::pipeline::Pipeline;
-use eventlens_events::Ontology;
+use eventlens_events::{Event, Ontology};
 use eventlens_extractor::{Model, Precision};
-use eventlens_formats::readers::{self, Listing, ReadOptions};
+use eventlens_formats::Extraction;
+use eventlens_formats::readers::{self, Input, Listing, ReadOptions};
+use eventlens_formats::writers::{Format, WriteOptions, Writer};
 use serde_json::json;
 
 const FORMATS: [&str; 7] = ["txt", "md", "html", "pdf", "docx", "jsonl", "csv"];
@@ -27,10 +29,18 @@ fn main() -> Result<()> {
     let articles: Vec<_> = examples.map(fs::read_to_string).collect::<Result<_, _>>()?;
     let pipeline = Pipeline::open(&Model::open(Model::DEFAULT)?, Precision::Int8, Ontology::load("news")?)?;
     let bench = Bench { pipeline: Arc::new(pipeline), folder: tempfile::tempdir()?, articles };
-    bench.share_of_reading()?;
-    bench.growth_of_extraction()?;
-    bench.growth_of_reading()?;
-    memory_of_collections()
+    // Memory comes first, since a peak is never forgotten.
+    let parts: [(_, &dyn Fn() -> Result<()>); 3] = [
+        ("memory", &|| bench.memory_of_a_long_text().and_then(|()| memory_of_collections())),
+        ("share", &|| bench.share_of_reading()),
+        ("growth", &|| bench.growth_of_extraction().and_then(|()| bench.growth_of_reading())),
+    ];
+    let wanted = std::env::args().skip(1).find(|argument| argument != "--bench");
+    ensure!(
+        wanted.iter().all(|it| parts.iter().any(|(name, _)| it == name)),
+        "the parts are memory, share and growth"
+    );
+    parts.iter().filter(|(name, _)| wanted.iter().all(|it| it == name)).try_for_each(|(_, part)| part())
 }
 
 struct Bench {
@@ -80,6 +90,35 @@ impl Bench {
         {
             let large = self.save("large", format, &[text.repeat(10)])?;
             show_growth(name, read, &self.save("small", format, &[text])?, &large)?;
+        }
+        Ok(())
+    }
+
+    /// The model would need most of an hour, so it reads one copy of the articles, whose events are then
+    /// repeated. The long text is still split and encoded in full.
+    fn memory_of_a_long_text(&self) -> Result<()> {
+        let text = self.articles.join("\n") + "\n";
+        let (copies, chars) = ((20 << 20) / text.len() + 1, text.chars().count());
+        let events = self.pipeline.extract(Input::unchecked("short", text.clone()))?.events;
+        let moved = |copy: usize, mut event: Event| {
+            for mention in event.arguments.iter_mut().map(|it| &mut it.mention).chain([&mut event.trigger]) {
+                (mention.start, mention.end) = (mention.start + copy * chars, mention.end + copy * chars);
+            }
+            event
+        };
+        let events =
+            Vec::from_iter((0..copies).flat_map(|copy| events.iter().map(move |it| moved(copy, it.clone()))));
+        let long = Input { triggers: Some(Vec::new()), ..Input::unchecked("long", text.repeat(copies)) };
+        let extraction = Extraction { events, ..self.pipeline.extract(long)? };
+        println!("Writing 20 MB of text with {} events, and the peak memory so far", extraction.events.len());
+        for format in [Format::Jsonl, Format::Text, Format::Csv, Format::Brat, Format::Html] {
+            let name = format!("{format:?}").to_lowercase();
+            let time = mean(1, || {
+                let options = WriteOptions { format, ..WriteOptions::default() };
+                let mut writer = Writer::open(Some(&self.folder.path().join(&name)), options)?;
+                Ok(writer.write(&extraction).and_then(|()| writer.finish())?)
+            })?;
+            println!("  {name:18} {time:>8.2?} {}", peak_memory(std::process::id()));
         }
         Ok(())
     }
@@ -151,9 +190,9 @@ fn show_growth(
 
 /// The records hold no text for the model, which would take hours over this many.
 fn memory_of_collections() -> Result<()> {
-    const RECORDS: usize = 100_000;
+    const RECORDS: usize = 50_000;
     println!("Peak memory of `eventlens extract` on a collection of 2 kB records");
-    let padding = "pad ".repeat(500);
+    let padding = "The shelves are made of oak. ".repeat(70);
     let jsonl = json!({"id": "a", "text": padding, "events": []}).to_string();
     for (name, header, record) in [("jsonl", "", jsonl), ("csv", "id,text,other\n", format!("a,,{padding}"))]
     {
@@ -169,9 +208,7 @@ fn memory_of_collections() -> Result<()> {
         let mut results = BufReader::new(child.stdout.take().context("no output")?).lines();
         let mut peak_after = |records: usize| {
             results.nth(records - 1).context("a result is missing")??;
-            let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-            let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
-            anyhow::Ok(peak.unwrap_or("unknown").trim().to_owned())
+            anyhow::Ok(peak_memory(child.id()))
         };
         let (early, late) = (peak_after(RECORDS / 10)?, peak_after(RECORDS - RECORDS / 10)?);
         println!("  {name:18} {early} after {} records, {late} after {RECORDS}", RECORDS / 10);
@@ -179,4 +216,11 @@ fn memory_of_collections() -> Result<()> {
         child.wait()?;
     }
     Ok(())
+}
+
+fn peak_memory(process: u32) -> String {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
+    let kilobytes =
+        status.split_once("VmHWM:").and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok());
+    kilobytes.map_or("unknown".into(), |kilobytes: u64| format!("{} MB", kilobytes / 1024))
 }

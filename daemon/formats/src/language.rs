@@ -1,10 +1,21 @@
 //! Which language a document is in, and whether a model can read it.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 use whatlang::{Lang, Script};
 
 /// Names, headlines and lists mislead the detector in anything shorter.
 const FEWEST_LATIN_WORDS: usize = 30;
+
+/// A phrase that is repeated makes the detector sure, whether or not it is right.
+const FEWEST_DISTINCT_WORDS: usize = 10;
+
+/// Text is English if one word in twenty is among these.
+const ENGLISH_WORDS: [&str; 16] = [
+    "the", "and", "were", "said", "with", "that", "from", "have", "this", "they", "which", "would", "been",
+    "their", "it", "his",
+];
 
 /// A long text is judged by this many stretches, spread evenly through it.
 const STRETCHES: usize = 4;
@@ -37,11 +48,10 @@ impl Language {
     /// The language of some prose. The error describes one that eventlens does not know.
     pub(crate) fn of(prose: &str) -> Result<Self, String> {
         let sample = sample(prose);
-        match whatlang::detect_script(&sample) {
+        // The detector counts some emoji and symbols as letters of a script.
+        match whatlang::detect_script(&sample.replace(|c: char| !c.is_alphabetic(), "")) {
             Some(Script::Devanagari) => Ok(Self::Hindi),
             Some(Script::Bengali) => Ok(Self::Bengali),
-            // The detector counts some emoji and symbols as letters of a script.
-            _ if !sample.contains(|c: char| c.is_alphabetic() && !c.is_ascii()) => Self::of_latin(&sample),
             None | Some(Script::Latin) => Self::of_latin(&sample),
             Some(script) => Err(match whatlang::detect(&sample).filter(|guess| guess.is_reliable()) {
                 Some(guess) => guess.lang().eng_name().into(),
@@ -54,7 +64,10 @@ impl Language {
         // Names and figures belong to no language.
         let words: Vec<_> =
             sample.split_whitespace().filter(|word| word.starts_with(char::is_lowercase)).collect();
-        if words.len() < FEWEST_LATIN_WORDS {
+        let english = words.iter().filter(|word| ENGLISH_WORDS.contains(word)).count();
+        let distinct = HashSet::<_>::from_iter(&words).len();
+        if words.len() < FEWEST_LATIN_WORDS || distinct < FEWEST_DISTINCT_WORDS || 20 * english >= words.len()
+        {
             return Ok(Self::English);
         }
         let words = words.join(" ");
@@ -104,11 +117,12 @@ mod tests {
     #[test]
     fn latin_text_is_refused_only_when_long_and_foreign() {
         assert_eq!(Language::of(FRENCH), Err("French".into()));
-        for text in ["Un séisme a frappé.", "", "4.5 😀 ✔✔", "Modi said भारत would help the victims."]
+        for text in ["Un séisme a frappé.", "", "é 😀 ✔✔ ㈱㈱㈱", "Modi said भारत would help the victims."]
         {
             assert_eq!(Language::of(text), Ok(Language::English), "{text}");
         }
         let names = "José Álvarez, María Gutiérrez and Joaquín de la Peña died. ".repeat(40);
         assert_eq!(Language::of(&names), Ok(Language::English));
+        assert_eq!(Language::of(&"pad ".repeat(500)), Ok(Language::English));
     }
 }

@@ -23,9 +23,23 @@ pub fn read(
         let mistake = Mistake::new(origin, "this is JSON, but not JSONL with one object on each line");
         return Err(mistake.on_line(*number).help("`jq -c 'arrays[], objects'` turns it into JSONL"));
     }
+    let mut doubt = lines.peek().and_then(|(number, first)| {
+        let cause = absent_field(first.as_ref().ok()?, options)?;
+        Some(Mistake::new(origin, cause).on_line(*number))
+    });
     let own_options = options.clone();
     let records = lines.map(move |(number, line)| (number, line.and_then(|line| parse(&line, &own_options))));
-    Ok(super::inputs(origin, records, options))
+    Ok(Box::new(super::inputs(origin, records, options).map(move |mut input| {
+        input.iter_mut().for_each(|input| input.warnings.extend(doubt.take()));
+        input
+    })))
+}
+
+/// A record may lack a field that the user named, but if the first does, the name may be a slip.
+fn absent_field(line: &str, options: &ReadOptions) -> Option<String> {
+    let fields: Map<String, Value> = serde_json::from_str(line).ok()?;
+    let names = Vec::from_iter(fields.keys().cloned());
+    Columns::find(&names, options).ok()?.check_named(&names, options).err()
 }
 
 fn is_blank(line: &str) -> bool {

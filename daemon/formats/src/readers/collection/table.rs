@@ -70,7 +70,9 @@ impl Header {
         });
         readings.filter(|it| it.width() > 0).min_by_key(|header| {
             let has = |field: Field| usize::from(field.find(&header.names, options).is_some());
-            let known = 2 * has(Field::Text) + has(Field::Id) + has(Field::Date);
+            // A row of data may have "report" in a cell too, but it has figures as well.
+            let is_data = header.line > head[0].0 && header.names.iter().any(|name| is_figure(name));
+            let known = if is_data { 0 } else { 2 * has(Field::Text) + has(Field::Id) + has(Field::Date) };
             // With no known name, the first line is the one to show in the error.
             Reverse((known, known > 0 || header.line == head[0].0, header.width()))
         })
@@ -96,6 +98,10 @@ impl Header {
         let text = if self.is_spaced() { cell(columns.text) } else { cells[columns.text].clone() };
         Ok(Record { id: columns.id.map(cell), text, date: columns.date.map(cell), events: None })
     }
+}
+
+fn is_figure(cell: &str) -> bool {
+    cell.contains(char::is_numeric) && !cell.contains(char::is_alphabetic)
 }
 
 /// Drops the space before a quote that opens a cell. Quotes inside a cell come in pairs.

@@ -99,6 +99,18 @@ fn columns_can_be_named() {
 }
 
 #[test]
+fn a_row_of_data_is_not_taken_for_the_header() {
+    assert!(table("day,kind\n2024-03-15,report\n2024-03-16,memo")[0].contains("no \"text\" among \"day\""));
+}
+
+#[test]
+fn a_named_field_that_the_first_record_lacks_gets_a_warning() {
+    let options = ReadOptions { id_column: Some("nr".into()), ..ReadOptions::default() };
+    let mut inputs = read_stream("t", r#"{"text": "a"}"#.as_bytes(), 0, None, &options).unwrap();
+    assert!(inputs.next().unwrap().unwrap().warnings[0].cause.starts_with("`--id-column` names \"nr\""));
+}
+
+#[test]
 fn a_collection_with_nothing_to_read_says_so() {
     assert_eq!(table("id,text\n"), ["t: this collection has no records"]);
     assert_eq!(jsonl("\n"), ["t: this collection has no records"]);
