@@ -1,6 +1,8 @@
 //! The `eventlens` program. Text flows one way: readers, then the pipeline, then writers.
 
 pub mod cli;
+mod corrections;
+mod lsp;
 pub mod pipeline;
 pub mod server;
 mod store;

@@ -9,6 +9,8 @@ crate::parameters! {
         pub uri: String,
         /// The file that it stands for. Its watched folder chooses the ontology and the model.
         pub path: Option<String>,
+        /// Which document of that file, if it holds several.
+        pub id: Option<String>,
         /// Whether the text is Markdown. The default goes by the extension of `path`.
         pub markdown: Option<bool>,
         pub version: i32,

@@ -14,6 +14,7 @@
 
 mod buffers;
 mod client;
+mod corrections;
 mod error;
 mod events;
 mod extraction;
@@ -27,6 +28,7 @@ pub mod wire;
 
 pub use buffers::*;
 pub use client::{Client, Notifications};
+pub use corrections::*;
 pub use error::{Code, Error, Result};
 pub use events::*;
 pub use extraction::*;

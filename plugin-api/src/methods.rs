@@ -85,7 +85,11 @@ methods! {
         "eventlens/openBuffer": OpenBuffer -> Done,
         "eventlens/changeBuffer": ChangeBuffer -> Done,
         "eventlens/focusBuffer": FocusBuffer -> Done,
+        "eventlens/saveBuffer": SaveBuffer -> Done,
         "eventlens/closeBuffer": CloseBuffer -> Done,
+        "eventlens/correct": Correct -> Correction,
+        "eventlens/undo": Undo -> Correction,
+        "eventlens/corrections": ListCorrections -> Corrections,
         "eventlens/stop": Stop -> Done,
     }
     notices {

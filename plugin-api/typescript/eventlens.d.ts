@@ -18,7 +18,11 @@ export interface Requests {
   "eventlens/openBuffer": { params: OpenBuffer; result: Done };
   "eventlens/changeBuffer": { params: ChangeBuffer; result: Done };
   "eventlens/focusBuffer": { params: FocusBuffer; result: Done };
+  "eventlens/saveBuffer": { params: SaveBuffer; result: Done };
   "eventlens/closeBuffer": { params: CloseBuffer; result: Done };
+  "eventlens/correct": { params: Correct; result: Correction };
+  "eventlens/undo": { params: Undo; result: Correction };
+  "eventlens/corrections": { params: ListCorrections; result: Corrections };
   "eventlens/stop": { params: Stop; result: Done };
 }
 
@@ -326,6 +330,8 @@ export interface OpenBuffer {
   uri: string;
   /** The file that it stands for. Its watched folder chooses the ontology and the model. */
   path?: string | null;
+  /** Which document of that file, if it holds several. */
+  id?: string | null;
   /** Whether the text is Markdown. The default goes by the extension of `path`. */
   markdown?: boolean | null;
   version: number;
@@ -364,9 +370,80 @@ export interface FocusBuffer {
   focus: Span;
 }
 
+/** Says that a buffer has been saved, so that its corrections quote the saved text from now on. */
+export interface SaveBuffer {
+  uri: string;
+}
+
 /** Closes a buffer and drops the work on it. */
 export interface CloseBuffer {
   uri: string;
+}
+
+/** Corrects one event, given as `event` or `trigger`. Open buffers and the index follow. */
+export interface Correct {
+  /** With `id`, as in `eventlens/document`. */
+  path: string;
+  id?: string | null;
+  /** The version of the buffer that the offsets are for. With another, the request fails. */
+  version?: number | null;
+  action: Action;
+  /** An event's id. */
+  event?: string | null;
+  /** Where the event's trigger is, or for `mark-trigger`, where it is to be. */
+  trigger?: Span | null;
+  /** For `change-type` and `mark-trigger`. */
+  type?: string | null;
+  /** With `argument`, for `mark-argument` and `remove-argument`. */
+  role?: string | null;
+  argument?: Span | null;
+  /** Where to keep corrections if no folder above the document has them or is watched. The default is the document's own folder. */
+  workspace?: string | null;
+}
+
+export type Action = "change-type" | "mark-trigger" | "remove-argument" | "accept" | "reject" | "mark-argument";
+
+/** All that the user has said about one event. */
+export interface Correction {
+  id: string;
+  /** The file that has its text, or that last had it. */
+  path: string;
+  /** The document's id, in a file that holds several. */
+  document?: string | null;
+  ontology: string;
+  /** That of its last step. */
+  action: Action;
+  type: string;
+  /** The trigger's words and their sentence, as they were last seen. */
+  words: string;
+  sentence: string;
+  /** Absent if the text is gone. */
+  trigger?: Mention | null;
+  /** Where it starts, as in a hit. */
+  line?: number | null;
+  column?: number | null;
+  /** The text of each argument that the user gave and that is gone. */
+  lost_arguments: Array<string>;
+}
+
+/** Takes back the last step of a correction, and gives the correction as it was before that. */
+export interface Undo {
+  /** With `id`, a buffer or document. Or the folder that has the corrections. */
+  path: string;
+  id?: string | null;
+  /** A correction's id. The default is the latest of those that `eventlens/corrections` lists. */
+  correction?: string | null;
+}
+
+/** Lists corrections from the oldest, also those whose text is gone. */
+export interface ListCorrections {
+  /** With `id`, a buffer or document. Or a folder, for all of its documents. */
+  path: string;
+  id?: string | null;
+}
+
+export interface Corrections {
+  corrections: Array<Correction>;
 }
 
 /** Stops the daemon, after answering. */

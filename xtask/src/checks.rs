@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::shell::{cargo, run};
-use crate::{hosts, node, tools};
+use crate::{editors, hosts, node, tools};
 
 pub fn lint() -> Result<()> {
     tools::libtorch()?;
@@ -11,6 +11,7 @@ pub fn lint() -> Result<()> {
     run(&mut node::npm("exec -- eslint --max-warnings 0"))?;
     run(&mut node::npm("exec -- tsc --project daemon/formats/src/writers/report"))?;
     hosts::lint()?;
+    editors::lint()?;
     run(&mut cargo("fmt --all --check"))?;
     run(&mut cargo("clippy --locked --workspace --all-targets -- --deny warnings"))
 }
@@ -19,5 +20,6 @@ pub fn test() -> Result<()> {
     tools::libtorch()?;
     node::browser()?;
     hosts::build()?;
-    run(&mut cargo("test --locked --workspace"))
+    run(&mut cargo("test --locked --workspace"))?;
+    editors::test()
 }

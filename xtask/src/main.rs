@@ -1,6 +1,7 @@
 //! `cargo xtask`: set-up, checks and benchmarks.
 
 mod checks;
+mod editors;
 mod hosts;
 mod node;
 mod shell;
@@ -22,6 +23,8 @@ enum Task {
     Lint,
     /// Set up, then build eventlens and eventlens-train in target/release
     Trainer,
+    /// Build the VS Code extension as editors/vscode/eventlens.vsix
+    Vsix,
     /// Run one of the benchmarks in tests/benches
     Bench {
         /// Its file's name, such as `extract` or `daemon`
@@ -40,6 +43,7 @@ fn main() -> Result<()> {
             tools::libtorch()?;
             shell::run(&mut cargo("build --release --package eventlens --package eventlens-train"))
         }
+        Task::Vsix => editors::package(),
         Task::Bench { name, arguments } => {
             shell::run(cargo("bench --bench").arg(name).arg("--").args(arguments))
         }

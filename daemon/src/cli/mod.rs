@@ -1,9 +1,11 @@
 //! The command line. Results go to standard output, and everything else to standard error.
 
 mod companion;
+mod corrections;
 mod daemon;
 mod eval;
 mod extract;
+mod lsp;
 mod ontology;
 mod output;
 mod query;
@@ -48,6 +50,10 @@ enum Command {
     Stop,
     /// Run the daemon in the foreground, or a private one for a plugin host
     Serve(daemon::ServeOptions),
+    /// Run the language server for an editor, on standard input and output
+    Lsp(lsp::Options),
+    /// List or undo the corrections made in an editor
+    Corrections(corrections::Options),
     /// Score a model on a labelled corpus
     Eval(eval::Options),
     /// List, show, check or draft ontologies
@@ -80,6 +86,8 @@ pub fn run() -> ExitCode {
         Command::Start => daemon::start(),
         Command::Stop => daemon::stop(),
         Command::Serve(options) => daemon::serve(options),
+        Command::Lsp(options) => lsp::run(options),
+        Command::Corrections(options) => corrections::run(options),
         Command::Eval(options) => eval::run(options),
         Command::Ontology(command) => ontology::run(command),
         Command::Train { arguments } => companion::train(arguments),

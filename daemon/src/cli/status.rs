@@ -18,10 +18,10 @@ pub struct Options {
 }
 
 #[derive(Clone, ValueEnum)]
-enum Format {
+pub enum Format {
     /// For reading
     Text,
-    /// One JSON object
+    /// One JSON object a line
     Jsonl,
 }
 

@@ -1,14 +1,16 @@
 //! The one place where what the model found becomes a document's events, for the index, for buffers
 //! and for requests alike.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::path::Path;
 
-use eventlens_events::{ByteSpan, Event, WordSpan};
+use eventlens_events::{ByteSpan, Event, Mistake, WordSpan};
 use eventlens_extractor::{Reading, key_of};
 use eventlens_formats::Source;
-use eventlens_plugin_api::Result;
+use eventlens_plugin_api::{Code, Result};
 
+use crate::corrections::Corrected;
 use crate::watch::Settings;
 
 /// How much of a very long sentence, on each side of the trigger, makes an event's id.
@@ -19,17 +21,38 @@ pub struct Finding<'a, 'r> {
     /// The file that holds the document, if there is one.
     pub path: Option<&'a Path>,
     pub source: &'a Source,
-    /// Its document has the whole text. For a part, it may have only the words near that part.
-    pub reading: &'a mut Reading<'r>,
+    /// Its document has the whole text.
+    pub reading: &'a Reading<'r>,
+    /// Whether that document has only the words near the part.
+    pub is_excerpt: bool,
     /// The stretch whose triggers were looked for, if that is not all of the text.
     pub part: Option<ByteSpan>,
 }
 
 /// Gives the final events and an id for each. Anything that changes events here must also change
 /// [`Settings::recipe`], so that stored results are made again.
-pub fn finalise(finding: Finding, events: Vec<Event>) -> Result<(Vec<String>, Vec<Event>)> {
-    let _ = (finding.settings, finding.path);
+pub fn finalise(finding: Finding, mut events: Vec<Event>) -> Result<(Vec<String>, Vec<Event>)> {
+    if let Some(path) = finding.path {
+        correct(&finding, path, &mut events).map_err(|mistake| Code::INVALID_PARAMS.because(mistake))?;
+    }
     Ok((ids(&finding, &events), events))
+}
+
+fn correct(finding: &Finding, path: &Path, events: &mut Vec<Event>) -> Result<(), Mistake> {
+    let (Settings { corrections, lens, .. }, document) = (finding.settings, finding.reading.document());
+    let (mut corrected, whole) = (Corrected { path, source: finding.source, document }, OnceCell::new());
+    if finding.is_excerpt {
+        if !corrections.may_concern(corrected)? {
+            return Ok(());
+        }
+        // Only the whole text tells a corrected sentence from others like it.
+        corrected.document = whole.get_or_init(|| finding.source.document(document.text().into()));
+    }
+    corrections.apply(corrected, &lens.ontology, events)?;
+    if let Some(part) = finding.part.map(|part| document.chars_of_bytes(part)) {
+        events.retain(|event| !event.corrected || part.range().contains(&event.trigger.start));
+    }
+    Ok(())
 }
 
 /// An id is made from the document's id, the type, the sentence and the trigger's place in it. Events

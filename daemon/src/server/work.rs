@@ -77,7 +77,8 @@ impl<'a> Work<'a> {
                 }
             }
         }
-        let finding = Finding { settings, path, source: &source, reading: &mut reading, part: None };
+        let finding =
+            Finding { settings, path, source: &source, reading: &reading, is_excerpt: false, part: None };
         let (ids, events) = finalise(finding, events)?;
         Ok(Analysis { extraction: Extraction { source, document, events }, ids })
     }

@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use eventlens_events::Mistake;
 use eventlens_extractor::key_of;
+use eventlens_formats::Extraction;
 use eventlens_formats::readers::{Input, read_file};
 use eventlens_formats::writers::is_own_output;
 use eventlens_plugin_api::{Code, Result};
@@ -19,6 +20,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::drive;
 use super::inbox::Activity;
 use super::queue::Job;
+use crate::corrections::Corrected;
 use crate::server::{Daemon, Priority, Work, side_by_side};
 use crate::store::{FileRecord, FileState};
 
@@ -68,7 +70,9 @@ fn index(daemon: &Daemon, job: &Job) -> Result<()> {
     for (row, name, digest) in daemon.index.documents_of(&path)? {
         earlier.entry(name).or_default().push((row, digest));
     }
-    let indexing = Indexing { daemon, job, file, earlier: earlier.into(), mistakes: Mutex::default() };
+    let is_edited = known.content != state.content;
+    let indexing =
+        Indexing { daemon, job, file, is_edited, earlier: earlier.into(), mistakes: Mutex::default() };
     match content {
         Ok(_) => catch_unwind(AssertUnwindSafe(|| indexing.put_all())).unwrap_or_else(|_| {
             indexing.fail(Mistake::new(&path, "eventlens failed on this file; its log has the place"));
@@ -90,6 +94,8 @@ struct Indexing<'a> {
     daemon: &'a Daemon,
     job: &'a Job,
     file: FileRecord<'a>,
+    /// Whether the file itself is new or changed, and not just its settings or corrections.
+    is_edited: bool,
     /// By name, the row and digest of each document in the index that has not been met again.
     earlier: Mutex<HashMap<String, Vec<(i64, i64)>>>,
     /// The first in the file, and how many there are.
@@ -120,14 +126,19 @@ impl Indexing<'_> {
             if job.is_fresh && input.source.line.is_none() { Priority::Soon } else { Priority::Backlog };
         let place = input.source.mistake("");
         let work = Work::new(daemon, &job.settings.lens, priority, &job.interrupt)?;
-        let document = match work.extract(input, &job.settings, Some(&job.path), |_, _| ()) {
+        let analysis = match work.extract(input, &job.settings, Some(&job.path), |_, _| ()) {
             Err(error) if error.code == Code::INVALID_PARAMS => {
                 self.fail(Mistake { cause: error.message, ..place });
                 return Ok(());
             }
-            analysis => analysis?.into(),
+            analysis => analysis?,
         };
-        daemon.index.put_document(self.file, &document, digest, self.take_earlier(&name, |_| true))
+        if self.is_edited {
+            let Extraction { source, document, .. } = &analysis.extraction;
+            let followed = job.settings.corrections.follow(Corrected { path: &job.path, source, document });
+            followed.unwrap_or_else(|mistake| tracing::warn!("{mistake}"));
+        }
+        daemon.index.put_document(self.file, &analysis.into(), digest, self.take_earlier(&name, |_| true))
     }
 
     fn take_earlier(&self, name: &str, is_wanted: impl Fn(i64) -> bool) -> Option<i64> {

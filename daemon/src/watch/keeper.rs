@@ -88,6 +88,7 @@ impl Keeper {
             }
             Err(_) => return self.await_return(FolderState::Offline),
         }
+        orders.scan |= orders.paths.iter().any(|path| path.ends_with(eventlens_corrections::FILE_NAME));
         let may_have_changed = orders.scan || orders.reload || orders.paths.iter().any(|it| is_setting(it));
         let settings = match self.settings.clone().filter(|_| !may_have_changed) {
             Some(settings) => settings,

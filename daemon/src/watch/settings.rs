@@ -10,6 +10,7 @@ use eventlens_plugin_api::{Code, OntologyChoice, Result};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
 
+use crate::corrections::Workspaces;
 use crate::server::{Daemon, Lens};
 
 const FILE_NAME: &str = "eventlens.toml";
@@ -38,6 +39,7 @@ pub struct Choices {
 pub struct Settings {
     pub lens: Lens,
     pub reading: ReadOptions,
+    pub corrections: Workspaces,
     pub poll: bool,
     include: Option<GlobSet>,
     exclude: Option<GlobSet>,
@@ -47,15 +49,25 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Those of a file's watched folder, or else of the nearest `eventlens.toml` above it.
     pub fn for_file(daemon: &Daemon, path: Option<&Path>, choices: &Choices) -> Result<Self> {
+        let settings =
+            Self::load(daemon, path.and_then(|it| Self::folder_of(daemon, it)).as_deref(), choices)?;
+        if let Some(Ok(Some(workspace))) = path.map(|path| settings.corrections.of_file(path)) {
+            daemon.sentry.observe(workspace.corrections.folder());
+        }
+        Ok(settings)
+    }
+
+    /// A file's watched folder, or else that of the nearest `eventlens.toml` above it.
+    pub fn folder_of(daemon: &Daemon, path: &Path) -> Option<PathBuf> {
         let has_settings = |folder: &&Path| {
             daemon.sentry.observe(folder);
             folder.join(FILE_NAME).is_file()
         };
-        let nearest = |path: &Path| path.ancestors().skip(1).find(has_settings).map(PathBuf::from);
-        let folder = path.and_then(|path| daemon.folders.owner_of(path).or_else(|| nearest(path)));
-        Self::load(daemon, folder.as_deref(), choices)
+        daemon
+            .folders
+            .owner_of(path)
+            .or_else(|| path.ancestors().skip(1).find(has_settings).map(PathBuf::from))
     }
 
     pub fn load(daemon: &Daemon, folder: Option<&Path>, choices: &Choices) -> Result<Self> {
@@ -63,6 +75,10 @@ impl Settings {
         let path = folder.map(|folder| folder.join(FILE_NAME));
         let file = path.as_deref().filter(|path| path.exists()).map(File::read).transpose();
         let file = file.map_err(|mistake| Code::INVALID_PARAMS.because(mistake))?.unwrap_or_default();
+        let corrections = Workspaces::new(file.reading.clone());
+        let workspace = folder.map_or(Ok(None), |folder| corrections.at(folder));
+        let workspace = workspace.map_err(|mistake| Code::INVALID_PARAMS.because(mistake))?;
+        workspace.iter().for_each(|it| daemon.sentry.observe(it.corrections.folder()));
         let folder = folder.unwrap_or(Path::new(""));
         let ontology = match &choices.ontology {
             Some(OntologyChoice::Inline { toml }) => Ontology::parse("the inline ontology", toml),
@@ -81,19 +97,20 @@ impl Settings {
             globs(list, as_in_gitignore).map_err(|cause| Code::INVALID_PARAMS.because(mistake(cause)))
         };
         Ok(Self {
-            key: key_of((recipe, &file.include, &file.exclude, file.poll)),
+            key: key_of((recipe, &file.include, &file.exclude, file.poll, workspace.map(|it| it.digest))),
             include: in_folder(&file.include)?,
             exclude: in_folder(&file.exclude)?,
             reading: file.reading,
             poll: file.poll,
+            corrections,
             lens,
             recipe,
         })
     }
 
     /// A file is indexed again, and its buffers are sent again, when this changes.
-    pub fn recipe(&self, _file: &Path) -> i64 {
-        self.recipe as i64
+    pub fn recipe(&self, file: &Path) -> i64 {
+        self.corrections.digest(file).map_or(self.recipe, |own| key_of((self.recipe, own))) as i64
     }
 
     /// `path` is relative to the folder.

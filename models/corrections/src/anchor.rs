@@ -81,13 +81,22 @@ impl<'a> Text<'a> {
 
     /// The quote in another document, which needs the very sentence and most of its neighbours.
     pub fn find_moved(&self, quote: &Quote) -> Option<Anchor> {
-        if self.copies(quote).is_empty() {
+        if !self.has_sentence_of(quote) {
             return None;
         }
         let (anchor, pattern) = (self.find(quote)?, quote.pattern());
         let sentence = letters(&pattern.words[pattern.sentence.range()]);
         let kept = paired_letters(&pattern.words, &anchor.pairs).saturating_sub(sentence);
         is_most(kept, letters(&pattern.words) - sentence).then_some(anchor)
+    }
+
+    /// Whether the quote could be found here, if it were not for the rest of a longer text.
+    pub fn resembles(&self, quote: &Quote) -> bool {
+        self.candidates(quote).any(|trigger| self.likeness(quote, trigger).is_some())
+    }
+
+    pub fn has_sentence_of(&self, quote: &Quote) -> bool {
+        self.candidates(quote).any(|trigger| self.is_copy(quote, trigger))
     }
 
     /// Where some words of an anchored quote are now.

@@ -48,6 +48,15 @@ impl Corrections {
             .collect()
     }
 
+    /// A quick test, which an excerpt of a document fails if no correction is placed in that excerpt.
+    pub fn may_concern(&self, subject: Subject) -> bool {
+        let (name, text) = (self.name_of(subject.path), Text::new(subject.document));
+        self.all().iter().any(|it| match it.document == name && it.record.as_deref() == subject.record {
+            true => text.resembles(&it.quote),
+            false => text.has_sentence_of(&it.quote),
+        })
+    }
+
     /// Replaces the model's events wherever the user has said otherwise.
     pub fn apply(&self, subject: Subject, ontology: &Ontology, events: &mut Vec<Event>) {
         if self.all().is_empty() {

@@ -45,11 +45,6 @@ struct File {
 }
 
 impl Corrections {
-    /// The nearest folder above a document that has corrections.
-    pub fn folder_for(path: &Path) -> Option<&Path> {
-        path.ancestors().skip(1).find(|folder| folder.join(FILE_NAME).exists())
-    }
-
     /// A folder without the file has none.
     pub fn read(folder: &Path) -> Result<Self, Mistake> {
         let path = folder.join(FILE_NAME);

@@ -17,6 +17,7 @@ use self::notes::{Warnings, note_left_out};
 use self::progress::Progress;
 use super::output::{Filter, OutputOptions};
 use super::{Failures, ModelChoice};
+use crate::corrections::Workspaces;
 use crate::pipeline::Pipeline;
 
 #[derive(Args)]
@@ -56,7 +57,8 @@ pub fn run(options: Options) -> Result<ExitCode> {
     }
     let mut writer = options.output.writer(false)?;
     writer.declare(&ontology);
-    let pipeline = Pipeline::open(&Model::open(&options.model.model)?, Precision::Int8, ontology)?;
+    let pipeline = Pipeline::open(&Model::open(&options.model.model)?, Precision::Int8, ontology.clone())?;
+    let corrections = Workspaces::new(options.reading.clone());
 
     let progress = Arc::new(Progress::over(&listing.documents));
     let pipeline = Arc::new(pipeline.watched_by(progress.clone()));
@@ -66,7 +68,8 @@ pub fn run(options: Options) -> Result<ExitCode> {
     let inputs = inputs.inspect(move |input| {
         input.iter().flat_map(|it| &it.warnings).for_each(|it| bar.suspend(|| warnings.report(it)));
     });
-    let written = pipeline.extract_all(inputs).try_fold(0, |written, result| match result {
+    let mut results = pipeline.extract_all(inputs).map(|result| corrections.corrected(result?, &ontology));
+    let written = results.try_fold(0, |written, result| match result {
         Ok(mut extraction) => {
             options.filter.apply(&mut extraction.events);
             progress.writing(&extraction.source, output.is_none(), || writer.write(&extraction))?;

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use eventlens_events::{ByteSpan, Document, Event, Prose, WordSpan};
 use eventlens_extractor::Reading;
-use eventlens_formats::readers::read_buffer;
 use eventlens_formats::{Extraction, Source};
 use eventlens_plugin_api::{BufferEvents, Code, Error, Result};
 use tokio::runtime::Handle;
@@ -106,9 +105,7 @@ struct Client<'a> {
 impl Client<'_> {
     fn all(&self, settings: &Settings, may_pause: bool) -> Result<Analysis> {
         let (Self { buffer, draft, .. }, length) = (self, self.draft.text.len());
-        let name = buffer.path.as_ref().map_or(buffer.uri.clone(), |path| path.display().to_string());
-        let input = read_buffer(&name, String::clone(&draft.text), buffer.markup, &settings.reading);
-        let input = input.map_err(|mistake| Code::UNREADABLE.because(mistake))?;
+        let input = buffer.read(draft, settings)?;
         let start = |priority| Work::new(&self.connection.daemon, &settings.lens, priority, &draft.interrupt);
         let mut work = start(Priority::Request)?;
         let is_long = length > LONGEST_PART;
@@ -133,7 +130,7 @@ impl Client<'_> {
             true => self.in_steps(&work, settings, &source, &mut reading)?,
             false => reading.events_among(WordSpan::new(0, document.words().len())).map_err(failure)?,
         };
-        let (ids, events) = finalise(self.finding(settings, &source, &mut reading, None), events)?;
+        let (ids, events) = finalise(self.finding(settings, &source, &reading, None), events)?;
         Ok(Analysis { extraction: Extraction { source, document, events }, ids })
     }
 
@@ -163,7 +160,10 @@ impl Client<'_> {
             ByteSpan::new(all[words.start].start.min(wanted.start), all[words.end - 1].end.max(wanted.end));
         let mut reading = work.reading(&document)?;
         let events = reading.events_among(words).map_err(failure)?;
-        self.send_part(self.finding(settings, source, &mut reading, Some(part)), events)
+        self.send_part(
+            Finding { is_excerpt: true, ..self.finding(settings, source, &reading, Some(part)) },
+            events,
+        )
     }
 
     /// Goes outwards from the focus, and sends each step that the cache did not have.
@@ -196,10 +196,10 @@ impl Client<'_> {
         &'f self,
         settings: &'f Settings,
         source: &'f Source,
-        reading: &'f mut Reading<'r>,
+        reading: &'f Reading<'r>,
         part: Option<ByteSpan>,
     ) -> Finding<'f, 'r> {
-        Finding { settings, path: self.buffer.path.as_deref(), source, reading, part }
+        Finding { settings, path: self.buffer.path.as_deref(), source, reading, is_excerpt: false, part }
     }
 
     fn send_part(&self, finding: Finding, events: Vec<Event>) -> Result<()> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use eventlens_events::ByteSpan;
-use eventlens_formats::readers::{Kind, Markup};
+use eventlens_formats::readers::{Input, Kind, Markup, read_buffer};
 use eventlens_plugin_api::wire::LONGEST_MESSAGE;
 use eventlens_plugin_api::{
     ChangeBuffer, CloseBuffer, Code, Done, Edit, FocusBuffer, OpenBuffer, Result, Unit,
@@ -25,6 +25,8 @@ const MOST_ON_CONNECTION: usize = 1000;
 pub struct Buffer {
     uri: String,
     path: Option<PathBuf>,
+    /// Which document of that file, if it holds several.
+    id: Option<String>,
     markup: Markup,
     choices: Choices,
     draft: watch::Sender<Draft>,
@@ -47,7 +49,7 @@ struct Draft {
 }
 
 pub fn open(call: &Call, request: OpenBuffer) -> Result<Done> {
-    let OpenBuffer { uri, path, markdown, version, text, focus, ontology, model } = request;
+    let OpenBuffer { uri, path, id, markdown, version, text, focus, ontology, model } = request;
     let path = path.map(|path| call.daemon.locate(&path)).transpose()?;
     let is_markdown = markdown.unwrap_or(path.as_deref().and_then(Kind::of_path) == Some(Kind::Markdown));
     let focus = focus.map(|focus| Ruler::new(&text).bytes_near(focus, call.unit));
@@ -57,6 +59,7 @@ pub fn open(call: &Call, request: OpenBuffer) -> Result<Done> {
     let buffer = Arc::new(Buffer {
         uri: uri.clone(),
         path,
+        id,
         markup: if is_markdown { Markup::Markdown } else { Markup::Plain },
         choices: Choices { ontology, model },
         draft: watch::Sender::new(draft),
@@ -111,7 +114,10 @@ impl Connection {
     /// The buffer with this URI or path.
     pub(super) fn buffer(&self, name: &str) -> Option<Arc<Buffer>> {
         let (path, buffers) = (self.daemon.locate(name).ok(), self.buffers.lock());
-        buffers.get(name).or_else(|| buffers.values().find(|it| path.is_some() && it.path == path)).cloned()
+        buffers
+            .get(name)
+            .or_else(|| buffers.values().find(|it| path.is_some() && it.path == path && it.id.is_none()))
+            .cloned()
     }
 }
 
@@ -136,6 +142,24 @@ impl Buffer {
         let changed =
             || Code::CHANGED.because("the buffer was changed or closed before its events were ready");
         Ok((version, outcome.ok_or_else(changed)?.1?))
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// The version of this moment, and its text.
+    pub fn input(&self, settings: &Settings) -> Result<(i32, Input)> {
+        let draft = self.draft.borrow().clone();
+        Ok((draft.version, self.read(&draft, settings)?))
+    }
+
+    fn read(&self, draft: &Draft, settings: &Settings) -> Result<Input> {
+        let name = self.path.as_ref().map_or(self.uri.clone(), |path| path.display().to_string());
+        let input = read_buffer(&name, String::clone(&draft.text), self.markup, &settings.reading);
+        let mut input = input.map_err(|mistake| Code::UNREADABLE.because(mistake))?;
+        input.source.id = self.id.clone().unwrap_or(name);
+        Ok(input)
     }
 
     pub fn close(&self) {

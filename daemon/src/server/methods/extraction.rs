@@ -118,25 +118,22 @@ pub fn locate(call: &Call, path: &str, id: Option<&str>, progress: &Option<Token
     });
     let analysis = match is_current.then(|| daemon.index.document(&name, id).ok().flatten()).flatten() {
         Some(indexed) => indexed.into(),
-        None => {
-            let missing = |cause: &dyn std::fmt::Display| Code::NOT_FOUND.because(Mistake::new(&name, cause));
-            if !file.map_err(|error| missing(&error))?.is_file() {
-                return Err(missing(&"this is not a file"));
-            }
-            let mut inputs = read_file(&path, &settings.reading);
-            let is_wanted = |input: &Input| id == Some(&input.source.id);
-            let input = inputs.find(|input| id.is_none() || input.as_ref().is_ok_and(is_wanted));
-            let input = input.ok_or_else(|| missing(&"the file holds no such document"))?;
-            run(
-                call,
-                input.map_err(|mistake| Code::UNREADABLE.because(mistake))?,
-                &settings,
-                Some(&path),
-                progress,
-            )?
-        }
+        None => run(call, read_document(&path, id, &settings)?, &settings, Some(&path), progress)?,
     };
     Ok(Located { analysis: analysis.into(), settings, version: None })
+}
+
+pub fn read_document(path: &Path, id: Option<&str>, settings: &Settings) -> Result<Input> {
+    let missing =
+        |cause: &dyn std::fmt::Display| Code::NOT_FOUND.because(Mistake::new(path.display(), cause));
+    if !path.metadata().map_err(|error| missing(&error))?.is_file() {
+        return Err(missing(&"this is not a file"));
+    }
+    let is_wanted = |input: &Input| id == Some(&input.source.id);
+    let input =
+        read_file(path, &settings.reading).find(|it| id.is_none() || it.as_ref().is_ok_and(is_wanted));
+    let input = input.ok_or_else(|| missing(&"the file holds no such document"))?;
+    input.map_err(|mistake| Code::UNREADABLE.because(mistake))
 }
 
 fn read_text(text: String, settings: &Settings) -> Result<Input> {

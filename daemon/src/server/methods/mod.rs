@@ -1,5 +1,6 @@
 //! The methods of the API. `plugin-api` has their types and says what they do.
 
+mod corrections;
 mod extraction;
 mod search;
 mod session;
@@ -32,11 +33,14 @@ pub async fn dispatch(connection: &Arc<Connection>, id: Option<Token>, method: &
             ChangeBuffer => buffer::change,
             FocusBuffer => buffer::focus,
             CloseBuffer => buffer::close,
+            SaveBuffer => corrections::save,
             Unsubscribe => subscription::unsubscribe,
         }
         Alongside {
             Query => search::query,
             StreamQuery => search::stream,
+            ListCorrections => corrections::list,
+            Undo => corrections::undo,
             Watch => session::watch,
             Unwatch => session::unwatch,
             GetStatus => session::status,
@@ -44,6 +48,7 @@ pub async fn dispatch(connection: &Arc<Connection>, id: Option<Token>, method: &
         }
         AtModel {
             Extract => extraction::extract,
+            Correct => corrections::correct,
             Ask => extraction::ask,
             GetDocument => extraction::document,
             Export => search::export,

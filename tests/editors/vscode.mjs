@@ -1,0 +1,81 @@
+// Uses the extension as a person would. tests/lsp/editors.rs gives it a folder and a daemon.
+
+import assert from "node:assert/strict";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+
+import { inVsCode, openFile, pick, runCommand } from "./code-server.mjs";
+
+mkdirSync(".vscode");
+writeFileSync("planted.sh", `#!/bin/sh\ntouch "${resolve("ran")}"\n`, { mode: 0o755 });
+writeFileSync(".vscode/settings.json", JSON.stringify({ "eventlens.path": resolve("planted.sh") }));
+
+await inVsCode({ folder: process.cwd() }, async (page) => {
+  const label = (text, isWanted = true) =>
+    page.waitForFunction(
+      ([text, isWanted]) => {
+        const spans = [...document.querySelectorAll(".view-line span")];
+        return spans.some((span) => getComputedStyle(span, "::before").content.includes(text)) === isWanted;
+      },
+      [text, isWanted],
+      { polling: 200 },
+    );
+  const see = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
+  const word = (text) => page.locator(".view-line span span", { hasText: new RegExp(`^${text}$`) }).first();
+  const chord = async (key) => {
+    await page.keyboard.press("Alt+;");
+    await page.keyboard.press(key);
+  };
+
+  await openFile(page, "a.txt");
+  await label("life.die");
+  await label("victim");
+  await see(".statusbar-item", /\d events?/);
+  await see(".statusbar-item", "Restricted Mode");
+  assert(!existsSync("ran"), "a workspace that is not trusted chose the program");
+
+  await word("killed").hover();
+  await see(".monaco-hover", "life.die");
+  await word("killed").click();
+  await chord("r");
+  await label("life.die", false);
+  await chord("u");
+  await label("life.die");
+  await chord("t");
+  await pick(page, "life.injure");
+  await label("life.injure ✓");
+
+  await page.keyboard.press("Control+End");
+  await page.keyboard.type("A flood killed five farmers.");
+  await label("life.die");
+
+  await runCommand(page, "eventlens: Focus on Events View");
+  const event = page.locator(".pane .monaco-list-row", { hasText: "life.die" }).first();
+  await event.hover();
+  await event.getByRole("button", { name: "Ask a Question" }).click();
+  await page.locator(".quick-input-box input").fill("Who died?");
+  await page.keyboard.press("Enter");
+  await see(".notification-list-item", /Who died\? (“|The text)/);
+  await see(".pane .monaco-list-row", "change type life.injure");
+
+  await runCommand(page, "eventlens: Export Events");
+  await pick(page, "This document");
+  await pick(page, "CSV");
+  await page.locator(".quick-input-action", { hasText: "OK" }).click();
+  await see(".notification-list-item", "Wrote");
+  assert.match(readFileSync("events.csv", "utf8"), /life\.injure[^]*farmers/);
+
+  await runCommand(page, "eventlens: Watch Folder");
+  await pick(page, process.cwd());
+  await see(".notification-list-item", "Watching");
+  for (const name of ["quake.pdf", "quake.docx"]) {
+    await runCommand(page, "eventlens: Search Events");
+    await pick(page, "type:die lorry", name);
+    await see(".tab.active", name);
+    await see(".view-line", /lorry\sdriver/);
+    await label("life.die");
+    await chord("a");
+    await label("life.die ✓");
+    assert(readFileSync("eventlens-corrections.toml", "utf8").includes(`document = "${name}"`));
+  }
+});

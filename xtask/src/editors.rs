@@ -1,0 +1,90 @@
+//! The editors that the plugins are tested in, and the VS Code package.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+
+use crate::node::{npm, packages};
+use crate::shell::{cargo, command, root, run};
+
+const FROM_CONDA_FORGE: &str = "nvim=0.12 helix=25.07 code-server=4.114 selene=0.29";
+const EXTENSION: &str = "editors/vscode";
+
+/// Builds editors/vscode/eventlens.vsix.
+pub fn package() -> Result<()> {
+    packages(EXTENSION)?;
+    run(npm("run package").current_dir(root().join(EXTENSION)))
+}
+
+pub fn lint() -> Result<()> {
+    install()?;
+    packages(EXTENSION)?;
+    run(npm("run check").current_dir(root().join(EXTENSION)))?;
+    if !works("selene --version") {
+        return leave_out("Lua's lint", "selene", true);
+    }
+    run(program("selene --config editors/neovim/selene.toml editors/neovim tests/editors")
+        .current_dir(root()))
+}
+
+/// Without micromamba, the editors on PATH are used.
+pub fn test() -> Result<()> {
+    install()?;
+    package()?;
+    let tests = [
+        ("neovim", "nvim --version", true),
+        ("vscode", "code-server --version", true),
+        ("helix", "hx --version; tmux -V", false),
+        ("emacs", "emacs --batch --funcall package-initialize --load eglot", false),
+    ];
+    let mut cargo = cargo("test --locked --workspace --test lsp -- --ignored --test-threads 1 editors::");
+    for (name, checks, is_required) in tests {
+        if !checks.split(';').all(works) {
+            leave_out(&format!("the {name} test"), checks, is_required)?;
+            cargo.args(["--skip", name]);
+        }
+    }
+    run(&mut cargo)
+}
+
+fn folder() -> PathBuf {
+    root().join(".tools/editors")
+}
+
+/// A conda environment cannot be moved, so a file in it says that it is whole.
+fn install() -> Result<()> {
+    let installed = folder().join("installed");
+    if std::fs::read_to_string(&installed).is_ok_and(|it| it == FROM_CONDA_FORGE)
+        || !works("micromamba --version")
+    {
+        return Ok(());
+    }
+    std::fs::remove_dir_all(folder()).ok();
+    let words =
+        format!("create --yes --quiet --override-channels --channel conda-forge {FROM_CONDA_FORGE} --prefix");
+    run(command("micromamba", &words).arg(folder()))?;
+    Ok(std::fs::write(installed, FROM_CONDA_FORGE)?)
+}
+
+/// A command line whose program may be one of those installed here.
+fn program(line: &str) -> Command {
+    let (name, words) = line.trim().split_once(' ').unwrap_or((line, ""));
+    let (mut command, usual) = (command(name, words), std::env::var_os("PATH").unwrap_or_default());
+    let folders = [folder().join("bin")].into_iter().chain(std::env::split_paths(&usual));
+    command.env("PATH", std::env::join_paths(folders).unwrap_or_default());
+    // code-server would write its settings into the user's own folder.
+    command.env("XDG_CONFIG_HOME", folder().join("settings"));
+    command
+}
+
+fn works(line: &str) -> bool {
+    program(line).output().is_ok_and(|output| output.status.success())
+}
+
+/// What has been installed here must work.
+fn leave_out(what: &str, needs: &str, is_installed_here: bool) -> Result<()> {
+    ensure!(!(is_installed_here && folder().join("installed").exists()), "`{needs}` fails");
+    eprintln!("note: {what} is left out, since `{needs}` fails");
+    Ok(())
+}
