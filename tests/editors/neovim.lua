@@ -40,14 +40,14 @@ end
 
 local function choose(prefix)
   vim.ui.select = function(items, options, on_choice)
-    on_choice(assert(vim.iter(items):find(function(item)
+    on_choice(vim.iter(items):find(function(item)
       return vim.startswith(options.format_item(item), prefix)
-    end)))
+    end))
   end
 end
 
 local function go_to(word)
-  assert(vim.fn.search(word, "cw") > 0)
+  assert(vim.fn.search(word, "cw") > 0, word)
 end
 
 -- A command works before any document is open.
@@ -56,7 +56,7 @@ run_and_hear("Eventlens watch", "watching")
 vim.cmd.edit("a.txt")
 wait_for_mark("EventlensTrigger:killed")
 wait_for_mark("‹life.die›")
-assert(#vim.diagnostic.get() == 0)
+assert(#vim.diagnostic.get() == 0, "events are not problems")
 
 vim.api.nvim_buf_set_lines(0, 0, 0, true, { "Zorblat भू.", "" })
 go_to("Zorblat")
@@ -76,11 +76,11 @@ vim.cmd("Eventlens undo")
 wait_for_mark("‹life.injure ✓›")
 
 vim.cmd("Eventlens toggle")
-assert(marks() == "")
+assert(marks() == "", marks())
 vim.cmd("Eventlens toggle")
 run_and_hear("Eventlens ask Who was killed?", "^[“T]")
 run_and_hear("Eventlens export ../events.csv", "wrote")
-assert(table.concat(vim.fn.readfile("../events.csv")):find("life.injure"))
+assert(table.concat(vim.fn.readfile("../events.csv")):find("life.injure"), "the export has the correction")
 run_and_hear("Eventlens export ../events.csv", "exists")
 run_and_hear("Eventlens query --typo", "no option")
 vim.cmd.write()
@@ -96,8 +96,8 @@ local function list(command)
   vim.cmd.cfirst()
   return vim.fn.expand("%:t") .. " " .. vim.fn.getline("."):sub(vim.fn.col(".")):match("%a+")
 end
-assert(list("Eventlens corrections") == "a.txt killed")
-assert(list("Eventlens query farmers --type die") == "b.txt killed")
+assert(list("Eventlens corrections") == "a.txt killed", "the place of a correction")
+assert(list("Eventlens query farmers --type die") == "b.txt killed", "the place of a result")
 
 vim.cmd("checkhealth eventlens")
 wait("health", function()

@@ -10,7 +10,10 @@ mkdirSync(".vscode");
 writeFileSync("planted.sh", `#!/bin/sh\ntouch "${resolve("ran")}"\n`, { mode: 0o755 });
 writeFileSync(".vscode/settings.json", JSON.stringify({ "eventlens.path": resolve("planted.sh") }));
 
-await inVsCode({ folder: process.cwd() }, async (page) => {
+// VS Code takes its PATH from a login shell.
+const settings = { "eventlens.path": process.env.EVENTLENS };
+
+await inVsCode({ folder: process.cwd(), settings }, async (page) => {
   const label = (text, isWanted = true) =>
     page.waitForFunction(
       ([text, isWanted]) => {

@@ -96,6 +96,22 @@ export async function exportEvents(server: Server): Promise<void> {
   void vscode.window.showInformationMessage(withoutLinks(`Wrote ${output}. Events: ${events}.`));
 }
 
+/** Quick Fix would do, but VS Code turns it off in a read-only document such as extracted text. */
+export async function correctHere(kind?: unknown): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor) return;
+  const actions = await vscode.commands.executeCommand<vscode.CodeAction[]>(
+    "vscode.executeCodeActionProvider",
+    editor.document.uri,
+    editor.selection,
+    typeof kind === "string" ? `quickfix.eventlens.${kind}` : "quickfix.eventlens",
+  );
+  if (actions.length === 0) throw new Error("There is nothing here to correct in that way.");
+  const choices = actions.map(({ title, command }) => ({ label: withoutIcons(title), command }));
+  const command = (choices.length === 1 ? choices[0] : await vscode.window.showQuickPick(choices))?.command;
+  if (command) await vscode.commands.executeCommand(command.command, ...(command.arguments ?? []));
+}
+
 export async function judge(server: Server, action: "accept" | "reject", item: EventItem): Promise<void> {
   const trigger = triggerOf(item.document, item.event);
   await server.request("eventlens/correct", { path: item.document.uri.toString(), action, trigger });

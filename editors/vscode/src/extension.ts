@@ -18,6 +18,7 @@ export function activate(context: vscode.ExtensionContext): void {
   status.name = "eventlens";
   const events = new View("eventlens.events", () => listEvents(server));
   const corrections = new View("eventlens.corrections", () => listCorrections(server));
+  const files = vscode.workspace.createFileSystemWatcher("**/eventlens-corrections.toml");
 
   const draw = (editor: vscode.TextEditor): void => {
     const annotations = server.annotationsOf(editor.document);
@@ -31,7 +32,6 @@ export function activate(context: vscode.ExtensionContext): void {
   const refresh = (): void => {
     redraw();
     events.refresh();
-    corrections.refresh();
   };
   const showScreens = (): void => {
     vscode.window.visibleTextEditors.forEach((editor) => void server.show(editor.document));
@@ -43,6 +43,9 @@ export function activate(context: vscode.ExtensionContext): void {
     status,
     events,
     corrections,
+    files,
+    ...[files.onDidCreate, files.onDidChange, files.onDidDelete].map((on) => on(() => corrections.refresh())),
+    vscode.workspace.onDidSaveTextDocument(() => corrections.refresh()),
     provideExtractedText(server),
     server.onChange(refresh),
     vscode.window.onDidChangeActiveTextEditor(refresh),
@@ -61,10 +64,11 @@ export function activate(context: vscode.ExtensionContext): void {
     command("export", () => commands.exportEvents(server)),
     command("openExtracted", openExtracted),
     command("restart", () => server.restart()),
+    command("correctHere", commands.correctHere),
     command("pick", commands.pick),
     command("acceptEvent", (item: EventItem) => commands.judge(server, "accept", item)),
     command("rejectEvent", (item: EventItem) => commands.judge(server, "reject", item)),
-    command("undoCorrection", (item: CorrectionItem) => commands.undo(server, item).then(refresh)),
+    command("undoCorrection", (item: CorrectionItem) => commands.undo(server, item).then(() => corrections.refresh())),
   );
   void server.restart();
   redraw();

@@ -1,6 +1,8 @@
 // Runs `eventlens lsp`, and keeps the newest annotations of each document.
 
+import { execFile } from "node:child_process";
 import { homedir } from "node:os";
+import { promisify } from "node:util";
 
 import * as vscode from "vscode";
 import { LanguageClient, RevealOutputChannelOn, type StaticFeature } from "vscode-languageclient/node";
@@ -8,6 +10,7 @@ import { LanguageClient, RevealOutputChannelOn, type StaticFeature } from "vscod
 import type { Requests } from "../../../plugin-api/typescript/eventlens";
 import { SCHEME } from "./extracted";
 import type { Annotations } from "./protocol";
+import { withoutLinks } from "./text";
 
 const SELECTOR = [
   ...["file", "untitled"].flatMap((scheme) => ["plaintext", "markdown"].map((language) => ({ scheme, language }))),
@@ -85,10 +88,11 @@ export class Server {
     const settings = vscode.workspace.getConfiguration("eventlens");
     // VS Code itself leaves out the setting of a workspace that is not trusted.
     const command = settings.get<string>("path")?.replace(/^~(?=[/\\])/, homedir()) || "eventlens";
+    // Windows looks for a program in the working folder first, so that must not be the workspace.
+    const options = { cwd: homedir() };
     const client = new LanguageClient(
       "eventlens",
-      // Windows looks for a program in the working folder first, so that must not be the workspace.
-      { command, args: ["lsp"], options: { cwd: homedir() } },
+      { command, args: ["lsp"], options },
       {
         documentSelector: SELECTOR,
         initializationOptions: { debounce: settings.get<number>("debounce") },
@@ -99,11 +103,14 @@ export class Server {
     client.registerFeature(ABILITIES);
     client.onNotification("eventlens/annotations", (annotations: Annotations) => this.receive(annotations));
     try {
+      // The client's own message for a missing program names neither the cause nor the way out.
+      await promisify(execFile)(command, ["--version"], options);
       await client.start();
       this.failure = undefined;
       return client;
     } catch {
       this.failure = `Cannot run "${command}". Install eventlens, or give its path in the setting eventlens.path.`;
+      void vscode.window.showErrorMessage(withoutLinks(this.failure));
       return undefined;
     }
   }
