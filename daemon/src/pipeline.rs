@@ -85,12 +85,13 @@ impl Pipeline {
         let pipeline = Arc::clone(self);
         let mut feeder = Some(thread::spawn(move || {
             let mut in_works = 0;
-            for input in inputs {
+            for (index, input) in inputs.enumerate() {
                 let bytes = input.as_ref().map_or(0, |input| input.text.len());
                 let pipeline = Arc::clone(&pipeline);
                 sender.send((bytes, thread::spawn(move || pipeline.extract(input?)))).ok()?;
                 in_works = in_works + bytes - released.try_iter().sum::<usize>();
-                while in_works > MOST_BYTES_AT_ONCE {
+                // The first document has every core, since someone may be waiting to see a result.
+                while in_works > if index == 0 { 0 } else { MOST_BYTES_AT_ONCE } {
                     in_works -= released.recv().ok()?;
                 }
             }

@@ -4,11 +4,11 @@
 use std::sync::OnceLock;
 
 use eventlens_events::Ontology;
-use eventlens_network::files::Array;
-use eventlens_network::input::{Questions, type_pieces};
+use eventlens_network::files::{Array, cache};
+use eventlens_network::input::{Piece, Questions, type_pieces};
 use rayon::prelude::*;
 
-use crate::{Extractor, Key, Result, key_of};
+use crate::{Extractor, Key, Result, Runtime, key_of};
 
 pub struct Schema {
     ontology: Ontology,
@@ -23,15 +23,12 @@ pub struct Schema {
 
 impl Schema {
     pub(crate) fn new(extractor: &Extractor, ontology: Ontology) -> Result<Self> {
-        let means = ontology.types.par_iter().map(|event_type| {
-            Ok(mean(&extractor.runtime.read(&type_pieces(event_type, &extractor.vocabulary)?)?))
-        });
-        let means: Vec<_> = means.collect::<Result<_>>()?;
-        let descriptions =
-            Array { shape: vec![means.len(), means.first().map_or(0, Vec::len)], values: means.concat() };
-        let wordings = ontology.types.iter().map(|it| (&it.name, &it.description));
+        let pieces = ontology.types.iter().map(|event_type| type_pieces(event_type, &extractor.vocabulary));
+        let pieces = pieces.collect::<Result<Vec<_>, _>>()?;
+        let descriptions_key = key_of(&pieces);
+        let descriptions = describe(&extractor.runtime, &pieces, descriptions_key)?;
         Ok(Self {
-            descriptions_key: key_of(Vec::from_iter(wordings)),
+            descriptions_key,
             type_keys: ontology.types.iter().map(|it| key_of((it, ontology.spans))).collect(),
             questions: ontology.types.iter().map(|_| OnceLock::new()).collect(),
             descriptions,
@@ -60,6 +57,26 @@ impl Schema {
         let all = all.into_iter().map(read).collect::<Result<_>>()?;
         Ok(self.questions[event_type].get_or_init(|| all))
     }
+}
+
+/// The mean state of each description. Reading many would be much of a short run, so the result is
+/// kept beside the export.
+fn describe(runtime: &Runtime, descriptions: &[Vec<Piece>], key: Key) -> Result<Array> {
+    const WORTH_KEEPING: usize = 16;
+    let path = runtime.folder().join(format!("descriptions-{key:032x}.f32"));
+    let shape = vec![descriptions.len(), runtime.width()];
+    if let Ok(bytes) = std::fs::read(&path)
+        && bytes.len() == shape[0] * shape[1] * size_of::<f32>()
+    {
+        return Ok(Array { shape, values: bytemuck::pod_collect_to_vec(&bytes) });
+    }
+    let means = descriptions.par_iter().map(|pieces| Ok(mean(&runtime.read(pieces)?)));
+    let values = means.collect::<Result<Vec<_>>>()?.concat();
+    if descriptions.len() >= WORTH_KEEPING {
+        // A cache that cannot be written costs only time.
+        cache::make_once(&path, |draft| cache::write_whole(draft, bytemuck::cast_slice(&values))).ok();
+    }
+    Ok(Array { shape, values })
 }
 
 fn mean(states: &Array) -> Vec<f32> {

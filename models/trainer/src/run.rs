@@ -214,8 +214,21 @@ impl<'r> Run<'r> {
         self.save_checkpoint()
     }
 
-    fn save_model(&self) -> Result<()> {
-        let weights = self.network.parameters.serialize()?.into();
+    fn save_model(&mut self) -> Result<()> {
+        const SAMPLE_PIECES: usize = 2500;
+        let (design, mut random) = (self.network.design, StdRng::seed_from_u64(self.settings.seed));
+        let (mut sample, mut pieces) = (Vec::new(), 0);
+        for (dataset, stretches) in plan(&mut self.train, 0, design, self.settings) {
+            let variation = Some((&mut random, 1));
+            let batch =
+                Batch::new(&self.train[dataset], &stretches[..1], design, &self.vocabulary, variation)?;
+            pieces += batch.sequences.iter().map(Vec::len).sum::<usize>();
+            sample.push(batch);
+            if pieces >= SAMPLE_PIECES {
+                break;
+            }
+        }
+        let weights = self.network.parameters.serialize(self.network.peaks(&sample))?.into();
         Ok(Model { name: String::new(), manifest: self.manifest.clone(), weights }.save(self.output)?)
     }
 

@@ -94,6 +94,37 @@ impl<'a> Graph<'a> {
         self.floats(&array.shape, &array.values)
     }
 
+    /// The runtime rounds all of `input` on one scale, so its largest value sets the error of the rest.
+    fn int8_product(&mut self, input: &str, weight: &Array, bias: &str) -> String {
+        let (shape, (integers, scales)) = ([weight.columns(), weight.rows().len()], quantize::by_row(weight));
+        let integers =
+            self.constant(Element::Int8, &shape, bytemuck::cast_slice(&transpose(&integers, shape[0])));
+        let scales = self.floats(&[scales.len()], &scales);
+        self.node(MICROSOFT, "DynamicQuantizeMatMul", &[input, &integers, &scales, "", bias], vec![])
+    }
+
+    /// For states, a few of whose columns are always ten times the others.
+    fn int8_balanced(&mut self, name: &str, input: &str, mut weight: Array, bias: &str) -> String {
+        let peaks = self.weights.stored(&Weights::peaks_name(name));
+        let peaks = self.or_fail(peaks, Array::default());
+        let factors = quantize::balance(&mut weight, &peaks.values);
+        let factors = self.floats(&[factors.len()], &factors);
+        let input = self.node("", "Mul", &[input, &factors], vec![]);
+        self.int8_product(&input, &weight, bias)
+    }
+
+    /// For the output of GELU, where a few pieces reach forty times the others.
+    fn int8_by_piece(&mut self, input: &str, weight: &Array, bias: &str) -> String {
+        let largest = self.node("", "ReduceMax", &[input], vec![Attribute::integers("axes", &[2])]);
+        // GELU is never below -0.17, so this is never near 0.
+        let one = self.floats(&[1], &[1.0]);
+        let sizes = self.add(&largest, &one);
+        let input = self.node("", "Div", &[input, &sizes], vec![]);
+        let product = self.int8_product(&input, weight, "");
+        let product = self.node("", "Mul", &[&product, &sizes], vec![]);
+        self.node("", "Add", &[&product, bias], vec![])
+    }
+
     fn or_fail<T>(&mut self, result: Result<T>, stand_in: T) -> T {
         result.unwrap_or_else(|error| {
             self.failure.get_or_insert(error);
@@ -119,19 +150,14 @@ impl Ops for Graph<'_> {
 
     fn linear(&mut self, name: &str, input: &String) -> String {
         let (weight, bias) = (self.array(name, "weight"), self.vector(name, "bias"));
-        let shape = [weight.columns(), weight.rows().len()];
         if self.precision == Precision::Int8 && is_encoder(name) {
-            let (integers, scales) = quantize::by_row(&weight);
-            let integers =
-                self.constant(Element::Int8, &shape, bytemuck::cast_slice(&transpose(&integers, shape[0])));
-            let scales = self.floats(&[scales.len()], &scales);
-            return self.node(
-                MICROSOFT,
-                "DynamicQuantizeMatMul",
-                &[input, &integers, &scales, "", &bias],
-                vec![],
-            );
+            return if weight.columns() == self.shape.width {
+                self.int8_balanced(name, input, weight, &bias)
+            } else {
+                self.int8_by_piece(input, &weight, &bias)
+            };
         }
+        let shape = [weight.columns(), weight.rows().len()];
         let weight = self.floats(&shape, &transpose(&weight.values, shape[0]));
         let product = self.node("", "MatMul", &[input, &weight], vec![]);
         self.add(&product, &bias)

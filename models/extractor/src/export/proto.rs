@@ -64,17 +64,23 @@ pub struct Attribute {
     f: Option<f32>,
     #[prost(int64, optional, tag = 3)]
     i: Option<i64>,
+    #[prost(int64, repeated, tag = 8)]
+    ints: Vec<i64>,
     #[prost(int32, tag = 20)]
     kind: i32,
 }
 
 impl Attribute {
     pub fn float(name: &str, value: f32) -> Self {
-        Self { name: name.into(), f: Some(value), i: None, kind: 1 }
+        Self { name: name.into(), f: Some(value), kind: 1, ..Self::default() }
     }
 
     pub fn integer(name: &str, value: i64) -> Self {
-        Self { name: name.into(), f: None, i: Some(value), kind: 2 }
+        Self { name: name.into(), i: Some(value), kind: 2, ..Self::default() }
+    }
+
+    pub fn integers(name: &str, values: &[i64]) -> Self {
+        Self { name: name.into(), ints: values.into(), kind: 7, ..Self::default() }
     }
 }
 

@@ -3,7 +3,7 @@
 
 mod library;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use eventlens_network::files::{Array, Shape};
@@ -52,6 +52,14 @@ impl Runtime {
             lane_freed: Condvar::new(),
             threads_in_lane,
         })
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub(crate) fn width(&self) -> usize {
+        self.shape.width
     }
 
     /// The shared layers' state for each piece.

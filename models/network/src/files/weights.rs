@@ -89,6 +89,11 @@ impl<'a> Weights<'a> {
         [format!("{name}.lora_a"), format!("{name}.lora_b")]
     }
 
+    /// The tensor that holds, for each input of a linear layer, the largest value that training saw.
+    pub fn peaks_name(layer: &str) -> String {
+        format!("{layer}.input_peaks")
+    }
+
     /// A safetensors file of `arrays` in f16.
     pub fn serialize(arrays: &[(String, Array)]) -> Result<Vec<u8>> {
         let halves = |array: &Array| {

@@ -1,6 +1,7 @@
 //! Runs a batch through the network.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use eventlens_network::files::{Array, Design, Shape};
 use eventlens_network::input::Piece;
@@ -43,6 +44,27 @@ impl Network {
         }
     }
 
+    /// The largest inputs of the encoder's layers over some batches, by which an export scales its int8.
+    pub fn peaks(&self, batches: &[Batch]) -> Vec<(String, Array)> {
+        let _guard = tch::no_grad_guard();
+        let mut all = BTreeMap::<String, Tensor>::new();
+        for batch in batches {
+            let mut ops = Torch { peaks: Some(BTreeMap::new()), ..self.ops(&batch.sequences, 0.0) };
+            let states = self.read_pieces(&mut ops, self.design.shared_layers, &batch.sequences);
+            if batch.asked.is_empty() {
+                // Every layer needs its peaks, even if no event has arguments.
+                let _ = layers::encode(&mut ops, self.design.shared_layers..self.shape.layers, states);
+            } else {
+                let starts = ops.layout.starts.clone();
+                self.answer(&mut ops, &batch.asked, &starts, &states);
+            }
+            for (name, peaks) in ops.peaks.into_iter().flatten() {
+                all.entry(name).and_modify(|most| *most = most.maximum(&peaks)).or_insert(peaks);
+            }
+        }
+        all.into_iter().map(|(name, peaks)| (name, array(&peaks))).collect()
+    }
+
     fn ops(&self, sequences: &[Vec<Piece>], dropout: f64) -> Torch<'_> {
         Torch {
             tensors: self.parameters.tensors(),
@@ -50,6 +72,7 @@ impl Network {
             products: self.hardware.products,
             dropout,
             layout: Layout::new(sequences.iter().map(Vec::len), self.hardware),
+            peaks: None,
         }
     }
 

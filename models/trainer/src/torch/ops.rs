@@ -1,9 +1,9 @@
 //! The network's operations on libtorch. States have a batch of one, with all sequences end to end.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use eventlens_network::files::{Shape, Weights};
-use eventlens_network::layers::{Ops, projections};
+use eventlens_network::layers::{Ops, is_encoder, projections};
 use tch::{Kind, Tensor};
 
 use super::layout::Layout;
@@ -15,6 +15,8 @@ pub(super) struct Torch<'a> {
     pub dropout: f64,
     /// Of the sequences that are going through the layers.
     pub layout: Layout,
+    /// If wanted: for each linear layer of the encoder that takes states, the largest size of each input.
+    pub peaks: Option<BTreeMap<String, Tensor>>,
 }
 
 impl Torch<'_> {
@@ -31,7 +33,13 @@ impl Ops for Torch<'_> {
     }
 
     fn linear(&mut self, name: &str, input: &Tensor) -> Tensor {
-        let (weight, size) = (self.tensor(name, "weight"), input.size());
+        let size = input.size();
+        if let Some(peaks) =
+            self.peaks.as_mut().filter(|_| is_encoder(name) && size[2] == self.shape.width as i64)
+        {
+            peaks.insert(Weights::peaks_name(name), input.abs().amax([0, 1], false));
+        }
+        let weight = self.tensor(name, "weight");
         let input = input.to_kind(weight.kind()).flatten(0, 1);
         let mut output = input.linear(weight, Some(self.tensor(name, "bias")));
         let [down, up] = Weights::adapter_names(&format!("{name}.weight"));

@@ -123,14 +123,16 @@ impl Parameters {
             .collect()
     }
 
-    /// The model's own weights, as a safetensors file.
-    pub fn serialize(&self) -> Result<Vec<u8>> {
+    /// The model's own weights and its `peaks`, as a safetensors file.
+    pub fn serialize(&self, peaks: Vec<(String, Array)>) -> Result<Vec<u8>> {
         let mut values = array(&self.values).values.into_iter();
         let trained = self.trained.iter().map(|(name, shape)| {
             let values = values.by_ref().take(shape.iter().product()).collect();
             (name.clone(), Array { shape: shape.clone(), values })
         });
-        Ok(Weights::serialize(&trained.chain(self.inherited.iter().cloned()).collect::<Vec<_>>())?)
+        Ok(Weights::serialize(
+            &trained.chain(self.inherited.iter().cloned()).chain(peaks).collect::<Vec<_>>(),
+        )?)
     }
 }
 
