@@ -124,6 +124,27 @@ fn a_file_of_corrections_that_changes_on_disk_is_taken_up_and_never_overwritten(
 }
 
 #[test]
+fn a_new_model_is_taken_up_with_no_restart_and_corrections_outlast_it() {
+    let text = format!("{BOMB} A flood killed five farmers in Herat on Friday.");
+    let desk = Desk::with(&[]);
+    let (mut editor, uri) = opened(&desk, plugin(), "a.txt", &text);
+    editor.choose(&uri, &find(&text, "killed"), "Accept");
+
+    let shipped = concat!(env!("CARGO_MANIFEST_DIR"), "/../models/weights/english");
+    let mut manifest: toml::Table =
+        fs::read_to_string(format!("{shipped}/model.toml")).unwrap().parse().unwrap();
+    manifest["thresholds"]["trigger"] = 2.0.into();
+    fs::create_dir(desk.path(".blind")).unwrap();
+    fs::write(desk.path(".blind/model.toml"), manifest.to_string()).unwrap();
+    fs::copy(format!("{shipped}/weights.safetensors"), desk.path(".blind/weights.safetensors")).unwrap();
+    assert!(list(&editor.events(&uri)).len() > 1);
+    editor.unread.clear();
+    fs::write(desk.path("eventlens.toml"), "model = '.blind'").unwrap();
+    let pushed = editor.notification("eventlens/annotations", |it| it["total"] == 1);
+    assert_eq!(pushed["events"][0]["label"], "life.die ✓");
+}
+
+#[test]
 fn an_unsaved_texts_correction_follows_it_into_its_file() {
     let desk = Desk::with(&[]);
     let mut editor = desk.editor(json!({}), Value::Null);

@@ -59,7 +59,11 @@ fn vscode() {
     let desk = Desk::with(&[("a.txt", &format!("{BOMB}\n"))]);
     std::fs::copy(root().join("tests/fixtures/formats/chromium.pdf"), desk.path("quake.pdf")).unwrap();
     std::fs::copy(root().join("tests/fixtures/formats/libreoffice.docx"), desk.path("quake.docx")).unwrap();
-    succeed(command(&desk, "node").env("EVENTLENS", env!("CARGO_BIN_EXE_eventlens")).arg(root().join("tests/editors/vscode.mjs")));
+    succeed(
+        command(&desk, "node")
+            .env("EVENTLENS", env!("CARGO_BIN_EXE_eventlens"))
+            .arg(root().join("tests/editors/vscode.mjs")),
+    );
 }
 
 #[test]

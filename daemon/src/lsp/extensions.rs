@@ -114,7 +114,7 @@ impl Annotations {
 pub fn document_of(uri: &Uri, folder: Option<&PathBuf>) -> (Option<PathBuf>, Option<String>) {
     let decoded = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
     match uri.scheme().as_str() {
-        "file" => (path_of(uri), None),
+        "file" if !uri.path().is_empty() => (path_of(uri), None),
         EXTRACTED => (path_of(uri), uri.query().map(|id| decoded(id.as_str()))),
         _ => (folder.map(|it| it.join(decoded(uri.as_str()).replace(['/', '\\', ':'], "-"))), None),
     }

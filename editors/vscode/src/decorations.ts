@@ -92,7 +92,7 @@ function labelsAbove(spans: Span[]): vscode.DecorationOptions[] {
   return spans.map((span) => {
     const { start } = span.range;
     const shift = start.line === taken.line ? Math.max(0, taken.column - start.character) : 0;
-    const before = label(span, `position: absolute; transform: translate(${(shift / SCALE).toFixed(1)}ch, -1.45em)`);
+    const before = label(span, `position: absolute; transform: translate(${(shift / SCALE).toFixed(1)}ch, -1.35em)`);
     taken = { line: start.line, column: start.character + shift + SCALE * ((before.contentText?.length ?? 0) + 1) };
     return { range: span.range, renderOptions: { before } };
   });

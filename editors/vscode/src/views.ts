@@ -86,6 +86,7 @@ export async function listEvents(server: Server): Promise<Item[] | undefined> {
   return events?.map((event) => {
     const item = describe(new EventItem(document, event), document, event);
     item.children = event.arguments.map((argument) => describe(new Item(argument.role), document, argument));
+    item.children.forEach((child) => (child.iconPath = new vscode.ThemeIcon("blank")));
     item.collapsibleState = item.children.length === 0 ? None : events.length > MOST_UNFOLDED ? Collapsed : Expanded;
     item.iconPath = new vscode.ThemeIcon("symbol-event", new vscode.ThemeColor("eventlens.trigger.foreground"));
     item.contextValue = "eventlens.event";

@@ -104,10 +104,8 @@ end
 ---@param annotations eventlens.Annotations
 ---@param client_id integer
 function M.receive(annotations, client_id)
-  local buffer = vim.uri_to_bufnr(annotations.uri)
-  if annotations.uri == "file://" then
-    buffer = vim.api.nvim_get_current_buf()
-  end
+  -- Every buffer with no name has this one address.
+  local buffer = annotations.uri == "file://" and vim.api.nvim_get_current_buf() or vim.uri_to_bufnr(annotations.uri)
   if not vim.lsp.buf_is_attached(buffer, client_id) or annotations.version ~= vim.lsp.util.buf_versions[buffer] then
     return
   end
