@@ -94,7 +94,7 @@ impl Bench {
         Ok(())
     }
 
-    /// The model would need most of an hour, so it reads one copy of the articles, whose events are then
+    /// The model would need over an hour, so it reads one copy of the articles, whose events are then
     /// repeated. The long text is still split and encoded in full.
     fn memory_of_a_long_text(&self) -> Result<()> {
         let text = self.articles.join("\n") + "\n";

@@ -80,7 +80,7 @@ function update() {
   drawTimeline(rest.filter(isOfType));
   byId("rows").replaceChildren();
   addRows();
-  byId("matches").textContent = counted(shown.length, "event") + (period && `, dated ${period}`);
+  byId("shown").textContent = counted(shown.length, "event") + (period && `, dated ${period}`);
 }
 
 /** @type {(key: string, count: number, most: number, chosen: string, choose: (key: string) => void) => HTMLElement} */
