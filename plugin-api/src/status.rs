@@ -25,8 +25,10 @@ crate::wire_types! {
         pub queue: usize,
         /// Editor and API requests that are at the model.
         pub requests: usize,
-        /// The first 1,000 by path. Each folder has the full count.
+        /// At most 1,000, by path. Each folder has the full count.
         pub failed: Vec<FailedFile>,
+        /// Files that were indexed in spite of something, such as damage or an unclear date. At most 1,000.
+        pub warnings: Vec<FailedFile>,
         /// The model for folders and requests that name no other.
         pub model: String,
         /// The models in memory. One is loaded when it is first needed.

@@ -305,8 +305,10 @@ export interface Status {
   queue: number;
   /** Editor and API requests that are at the model. */
   requests: number;
-  /** The first 1,000 by path. Each folder has the full count. */
+  /** At most 1,000, by path. Each folder has the full count. */
   failed: Array<FailedFile>;
+  /** Files that were indexed in spite of something, such as damage or an unclear date. At most 1,000. */
+  warnings: Array<FailedFile>;
   /** The model for folders and requests that name no other. */
   model: string;
   /** The models in memory. One is loaded when it is first needed. */

@@ -10,7 +10,7 @@ fn globs_choose_the_files() {
         Site::watching(&[("a.txt", text), ("old/b.txt", text), ("new/old/c.txt", text), ("d.md", text)]);
     site.write(
         "eventlens.toml",
-        "ontology = 'deaths.toml'\ninclude = ['*.txt']\nexclude = ['/old/']\npoll = true",
+        "ontology = 'deaths.toml'\ninclude = ['*.TXT']\nexclude = ['/old/']\npoll = true",
     );
     site.expect(&[("a.txt", "Kabul"), ("new/old/c.txt", "Kabul")]);
     assert!(site.folder_when(FolderState::Ready).polling.is_some());

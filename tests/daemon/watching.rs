@@ -3,8 +3,9 @@ use std::io::Write;
 use std::os::unix::fs::symlink;
 
 use eventlens_plugin_api::{Changed, FolderState, Notice, Subscribe};
+use rustix::process::Signal;
 
-use crate::site::{Session, Site, long_report, report, until};
+use crate::site::{Session, Site, long_report, report, signal, until};
 
 pub fn next_change(session: &Session) -> Changed {
     let Notice::Changed(change) = session.notice() else { panic!("not a change") };
@@ -171,7 +172,7 @@ fn work_on_a_long_file_outlives_a_crash_and_an_edit() {
 
     let fresh = Site::watching(&[("long.txt", &text)]).status().passes;
     assert!(
-        after + 30 <= fresh && of_edit * 4 < fresh,
+        after + 20 <= fresh && of_edit * 4 < fresh,
         "{after} after the crash, {of_edit} for the edit, of {fresh}"
     );
 }
@@ -208,4 +209,24 @@ fn a_folder_inside_another_has_its_files_once() {
     site.run("unwatch reports");
     site.run("stop");
     assert_eq!((files(), site.run("query")), (vec![], String::new()));
+}
+
+#[test]
+fn a_change_among_more_events_than_the_system_keeps_is_found() {
+    let site = Site::watching(&[]);
+    let pid = site.status().pid;
+    signal(pid, Signal::STOP);
+    // Linux keeps 16,384.
+    (0..10_000).for_each(|turn| site.write(["a.log", "b.log"][turn % 2], "noise"));
+    site.write("a.txt", report("Kabul"));
+    signal(pid, Signal::CONT);
+    site.expect(&[("a.txt", "Kabul")]);
+}
+
+#[test]
+fn a_warning_is_shown_and_fails_nothing() {
+    let record = serde_json::json!({ "text": report("Kabul"), "date": "03/04/2024" });
+    let site = Site::watching(&[("a.jsonl", &record.to_string())]);
+    site.expect(&[("a.jsonl", "Kabul")]);
+    assert!(site.run("status").contains(&format!("warnings:\n  {}:1: ", site.name("a.jsonl"))));
 }

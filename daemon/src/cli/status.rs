@@ -55,7 +55,9 @@ fn describe(status: &Status) -> Vec<String> {
         heading.into_iter().chain(items.into_iter().map(|item| format!("  {}", item.replace('\n', "\n  "))))
     };
     lines.extend(headed("folders:", status.folders.iter().map(summary).collect()));
-    lines.extend(headed("failed:", status.failed.iter().map(|it| printable_lines(&it.reason)).collect()));
+    for (heading, files) in [("failed:", &status.failed), ("warnings:", &status.warnings)] {
+        lines.extend(headed(heading, files.iter().map(|it| printable_lines(&it.reason)).collect()));
+    }
     lines.extend(
         status
             .folders

@@ -133,8 +133,10 @@ impl Display {
         let is_ours = |path: &str| self.folders.iter().any(|folder| Path::new(path).starts_with(folder));
         let failed =
             status.failed.iter().filter(|it| is_ours(&it.path)).map(|it| (true, printable_lines(&it.reason)));
+        let warned = status.warnings.iter().filter(|it| is_ours(&it.path));
+        let warned = warned.map(|it| (false, format!("warning: {}", printable_lines(&it.reason))));
         let settled = folders.iter().filter(|folder| !is_busy(folder.state)).map(|it| (false, summary(it)));
-        let lines = Vec::from_iter(failed.chain(settled));
+        let lines = Vec::from_iter(failed.chain(warned).chain(settled));
         for (is_error, line) in lines.iter().filter(|(_, line)| !self.told.contains(line)) {
             let tell = || if *is_error { report(line) } else { eprintln!("{line}") };
             self.bar.as_ref().map_or_else(tell, |bar| bar.suspend(tell));

@@ -5,7 +5,7 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use eventlens_events::Event;
 use eventlens_formats::Source;
-use eventlens_plugin_api::{ChangeKind, FailedFile, Result};
+use eventlens_plugin_api::{ChangeKind, Result};
 use rusqlite::types::Type;
 use rusqlite::{Connection, OptionalExtension, Row};
 use serde::de::DeserializeOwned;
@@ -23,7 +23,8 @@ pub(super) const FILE_SHIFT: u32 = 32;
 const MIGRATIONS: &[&str] = &["
     CREATE TABLE files (
         id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, folder TEXT NOT NULL,
-        stamp INTEGER, content INTEGER, recipe INTEGER, failure TEXT, events INTEGER NOT NULL DEFAULT 0);
+        stamp INTEGER, content INTEGER, recipe INTEGER, failure TEXT, warning TEXT,
+        events INTEGER NOT NULL DEFAULT 0);
     CREATE TABLE documents (
         id INTEGER PRIMARY KEY AUTOINCREMENT, file INTEGER NOT NULL, name TEXT NOT NULL, line INTEGER,
         digest INTEGER NOT NULL, first_event INTEGER NOT NULL, events INTEGER NOT NULL,
@@ -51,6 +52,13 @@ pub struct FileState {
     pub recipe: Option<i64>,
 }
 
+/// What went wrong with a file's documents, and what was odd about those that were read.
+#[derive(Default)]
+pub struct Remarks {
+    pub failure: Option<String>,
+    pub warning: Option<String>,
+}
+
 /// A file that is being indexed. Nothing is written for it once `interrupt` is set.
 #[derive(Clone, Copy)]
 pub struct FileRecord<'a> {
@@ -76,13 +84,6 @@ pub struct IndexedEvent {
     pub columns: [usize; 3],
     /// Where the trigger starts, and then each argument, in each unit.
     pub starts: Vec<[usize; 3]>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Counts {
-    pub files: usize,
-    pub events: usize,
-    pub failed: usize,
 }
 
 impl Index {
@@ -113,12 +114,13 @@ impl Index {
         })
     }
 
-    /// A file's state, and why it failed.
-    pub fn file(&self, path: &str) -> Result<(FileState, Option<String>)> {
+    pub fn file(&self, path: &str) -> Result<(FileState, Remarks)> {
         self.database.read(|db| {
-            let mut select =
-                db.prepare_cached("SELECT stamp, content, recipe, failure FROM files WHERE path = ?")?;
-            Ok(select.query_row([path], |row| Ok((state(row)?, row.get(3)?))).optional()?.unwrap_or_default())
+            let mut select = db.prepare_cached(
+                "SELECT stamp, content, recipe, failure, warning FROM files WHERE path = ?",
+            )?;
+            let found = select.query_row([path], |row| Ok((state(row)?, remarks(row, 3)?)));
+            Ok(found.optional()?.unwrap_or_default())
         })
     }
 
@@ -166,7 +168,7 @@ impl Index {
         &self,
         file: FileRecord,
         state: FileState,
-        failure: Option<&str>,
+        Remarks { failure, warning }: &Remarks,
         gone: &[i64],
     ) -> Result<()> {
         self.write(file.interrupt, |db| {
@@ -176,6 +178,7 @@ impl Index {
                     changes::record(db, ChangeKind::Removed, file.path, &name)?;
                 }
             }
+            db.prepare_cached("UPDATE files SET warning = ? WHERE id = ?")?.execute((warning, id))?;
             let mut update =
                 db.prepare_cached("UPDATE files SET failure = ?2 WHERE id = ?1 AND failure IS NOT ?2")?;
             if update.execute((id, failure))? > 0 && failure.is_some() {
@@ -209,33 +212,6 @@ impl Index {
     /// Waits for any write that began before its job was dropped.
     pub fn await_writes(&self) -> Result<()> {
         self.database.write(|_| Ok(()))
-    }
-
-    /// By folder.
-    pub fn counts(&self) -> Result<HashMap<String, Counts>> {
-        self.database.read(|db| {
-            let mut counts = HashMap::<_, Counts>::new();
-            let mut select = db.prepare_cached("SELECT folder, events, failure NOT NULL FROM files")?;
-            let mut rows = select.query([])?;
-            while let Some(row) = rows.next()? {
-                let folder = counts.entry(row.get(0)?).or_default();
-                folder.files += 1;
-                folder.events += row.get::<_, usize>(1)?;
-                folder.failed += row.get::<_, usize>(2)?;
-            }
-            Ok(counts)
-        })
-    }
-
-    pub fn failures(&self, most: usize) -> Result<Vec<FailedFile>> {
-        self.database.read(|db| {
-            let mut select = db.prepare_cached(
-                "SELECT path, failure FROM files WHERE failure NOT NULL ORDER BY +path LIMIT ?",
-            )?;
-            select
-                .query_map([most], |row| Ok(FailedFile { path: row.get(0)?, reason: row.get(1)? }))?
-                .collect()
-        })
     }
 
     /// The interrupt is checked within the transaction, so a write cannot follow the removal of its file.
@@ -279,6 +255,10 @@ fn count_events(db: &Connection, file: i64, more: i64) -> rusqlite::Result<()> {
 
 fn state(row: &Row) -> rusqlite::Result<FileState> {
     Ok(FileState { stamp: row.get(0)?, content: row.get(1)?, recipe: row.get(2)? })
+}
+
+pub(super) fn remarks(row: &Row, column: usize) -> rusqlite::Result<Remarks> {
+    Ok(Remarks { failure: row.get(column)?, warning: row.get(column + 1)? })
 }
 
 pub(super) fn json(value: &impl Serialize) -> String {

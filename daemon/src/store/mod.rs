@@ -5,9 +5,11 @@ mod changes;
 mod database;
 mod index;
 mod search;
+mod tally;
 mod terms;
 
 pub use self::cache::Cache;
 pub use self::changes::{Change, Cursor};
-pub use self::index::{Counts, FileRecord, FileState, Index, IndexedDocument, IndexedEvent};
+pub use self::index::{FileRecord, FileState, Index, IndexedDocument, IndexedEvent, Remarks};
 pub use self::search::{Found, Search};
+pub use self::tally::Tally;

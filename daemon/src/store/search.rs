@@ -55,7 +55,7 @@ impl Search {
         }
         let after = query.after.as_ref().map_or(Ok(0), |after| after.parse::<i64>());
         let first = after.map_err(|_| invalid("`after` must be the `next` of a page"))?.saturating_add(1);
-        let paths = globs(&query.paths, |glob| match Path::new(glob).is_absolute() {
+        let paths = globs(&query.paths, false, |glob| match Path::new(glob).is_absolute() {
             true => glob.into(),
             false => format!("**/{glob}"),
         });

@@ -14,7 +14,6 @@ use super::inbox::Inbox;
 use super::keeper::Keeper;
 use super::{Choices, Settings, drive};
 use crate::server::{Daemon, Lens};
-use crate::store::Counts;
 
 const FORMAT: u32 = 1;
 
@@ -142,7 +141,7 @@ impl Daemon {
         std::thread::spawn(move || {
             let _unchanging = daemon.folders.threads.lock();
             let watched = daemon.folders.all();
-            let indexed = daemon.index.counts().unwrap_or_default().into_keys();
+            let indexed = daemon.index.tally().unwrap_or_default().folders.into_keys();
             for name in indexed.filter(|name| !watched.iter().any(|folder| folder.name == *name)) {
                 daemon.forget_folder(&name).ok();
             }
@@ -226,7 +225,6 @@ impl Folder {
         let (settling, is_scanning) = self.inbox.backlog();
         let View { state, polling, lens, problem } = self.view.lock().clone();
         let queue = settling + daemon.queue.length(self);
-        let Counts { files, events, failed } = Counts::default();
         api::Folder {
             path: self.name.clone(),
             state: match state {
@@ -239,9 +237,9 @@ impl Folder {
             ontology: lens.as_ref().map(|lens| lens.ontology.name.clone()),
             model: lens.as_ref().map(|lens| lens.model_name().into()),
             polling,
-            files,
-            events,
-            failed,
+            files: 0,
+            events: 0,
+            failed: 0,
             queue,
             problem,
         }

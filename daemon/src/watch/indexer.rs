@@ -22,7 +22,7 @@ use super::inbox::Activity;
 use super::queue::Job;
 use crate::corrections::Corrected;
 use crate::server::{Daemon, Priority, Work, side_by_side};
-use crate::store::{FileRecord, FileState};
+use crate::store::{FileRecord, FileState, Remarks};
 
 /// The coarsest tick of a drive's clock that is allowed for. FAT's is two seconds.
 const TICK: Duration = Duration::from_secs(2);
@@ -62,32 +62,30 @@ fn index(daemon: &Daemon, job: &Job) -> Result<()> {
     // A file that could not be opened has no stamp, so each scan tries it again.
     let stamp = (is_stamp_sure && content.is_ok()).then_some(job.stamp);
     let state = FileState { stamp, content: content.as_ref().ok().copied(), recipe: Some(job.recipe) };
-    let (known, failure) = daemon.index.file(&path)?;
+    let (known, remarks) = daemon.index.file(&path)?;
     if content.is_ok() && (known.content, known.recipe) == (state.content, state.recipe) {
-        return daemon.index.finish_file(file, state, failure.as_deref(), &[]);
+        return daemon.index.finish_file(file, state, &remarks, &[]);
     }
     let mut earlier = HashMap::<_, Vec<_>>::new();
     for (row, name, digest) in daemon.index.documents_of(&path)? {
         earlier.entry(name).or_default().push((row, digest));
     }
-    let is_edited = known.content != state.content;
-    let indexing =
-        Indexing { daemon, job, file, is_edited, earlier: earlier.into(), mistakes: Mutex::default() };
+    let (is_edited, (failures, warnings)) = (known.content != state.content, Default::default());
+    let indexing = Indexing { daemon, job, file, is_edited, earlier: earlier.into(), failures, warnings };
     match content {
         Ok(_) => catch_unwind(AssertUnwindSafe(|| indexing.put_all())).unwrap_or_else(|_| {
-            indexing.fail(Mistake::new(&path, "eventlens failed on this file; its log has the place"));
+            indexing
+                .failures
+                .add(Mistake::new(&path, "eventlens failed on this file; its log has the place"));
             Ok(())
         })?,
-        Err(error) => indexing.fail(Mistake::new(&path, error)),
+        Err(error) => indexing.failures.add(Mistake::new(&path, error)),
     }
     // What was read may be newer than what was hashed, and then neither is vouched for.
     let state = if is_as_queued() { state } else { FileState::default() };
     let gone = Vec::from_iter(indexing.earlier.into_inner().into_values().flatten().map(|(row, _)| row));
-    let failure = match indexing.mistakes.into_inner() {
-        (first, ..=1) => first.map(|first| first.to_string()),
-        (first, count) => first.map(|first| format!("{first}\nand {} more in this file", count - 1)),
-    };
-    daemon.index.finish_file(file, state, failure.as_deref(), &gone)
+    let remarks = Remarks { failure: indexing.failures.summary(), warning: indexing.warnings.summary() };
+    daemon.index.finish_file(file, state, &remarks, &gone)
 }
 
 struct Indexing<'a> {
@@ -98,8 +96,8 @@ struct Indexing<'a> {
     is_edited: bool,
     /// By name, the row and digest of each document in the index that has not been met again.
     earlier: Mutex<HashMap<String, Vec<(i64, i64)>>>,
-    /// The first in the file, and how many there are.
-    mistakes: Mutex<(Option<Mistake>, usize)>,
+    failures: Mistakes,
+    warnings: Mistakes,
 }
 
 impl Indexing<'_> {
@@ -115,7 +113,8 @@ impl Indexing<'_> {
     fn put(&self, input: Result<Input, Mistake>) -> Result<()> {
         let Self { daemon, job, .. } = self;
         job.interrupt.check()?;
-        let Some(input) = input.map_err(|mistake| self.fail(mistake)).ok() else { return Ok(()) };
+        let Some(input) = input.map_err(|mistake| self.failures.add(mistake)).ok() else { return Ok(()) };
+        input.warnings.iter().for_each(|warning| self.warnings.add(warning.clone()));
         let digest =
             key_of((job.recipe, &input.text, format!("{:?}", (&input.source, &input.triggers)))) as i64;
         let name = input.source.id.clone();
@@ -128,7 +127,7 @@ impl Indexing<'_> {
         let work = Work::new(daemon, &job.settings.lens, priority, &job.interrupt)?;
         let analysis = match work.extract(input, &job.settings, Some(&job.path), |_, _| ()) {
             Err(error) if error.code == Code::INVALID_PARAMS => {
-                self.fail(Mistake { cause: error.message, ..place });
+                self.failures.add(Mistake { cause: error.message, ..place });
                 return Ok(());
             }
             analysis => analysis?,
@@ -146,11 +145,24 @@ impl Indexing<'_> {
         let rows = earlier.get_mut(name)?;
         Some(rows.swap_remove(rows.iter().position(|&(_, digest)| is_wanted(digest))?).0)
     }
+}
 
-    fn fail(&self, mistake: Mistake) {
-        let (first, count) = &mut *self.mistakes.lock();
+/// The first in the file, and how many there are.
+#[derive(Default)]
+struct Mistakes(Mutex<(Option<Mistake>, usize)>);
+
+impl Mistakes {
+    fn add(&self, mistake: Mistake) {
+        let (first, count) = &mut *self.0.lock();
         *count += 1;
         *first = first.take().into_iter().chain([mistake]).min_by_key(|mistake| mistake.line);
+    }
+
+    fn summary(self) -> Option<String> {
+        match self.0.into_inner() {
+            (first, ..=1) => first.map(|first| first.to_string()),
+            (first, count) => first.map(|first| format!("{first}\nand {} more in this file", count - 1)),
+        }
     }
 }
 

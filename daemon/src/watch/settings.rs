@@ -94,7 +94,7 @@ impl Settings {
         let recipe = key_of((lens.key, format!("{:?}", file.reading)));
         let in_folder = |list| {
             let mistake = |cause| Mistake::new(folder.join(FILE_NAME).display(), cause);
-            globs(list, as_in_gitignore).map_err(|cause| Code::INVALID_PARAMS.because(mistake(cause)))
+            globs(list, true, as_in_gitignore).map_err(|cause| Code::INVALID_PARAMS.because(mistake(cause)))
         };
         Ok(Self {
             key: key_of((recipe, &file.include, &file.exclude, file.poll, workspace.map(|it| it.digest))),
@@ -151,12 +151,16 @@ fn as_in_gitignore(glob: &str) -> String {
 }
 
 /// Matches what any of the globs does, and all that is inside that. `None` if there are none.
-pub fn globs(list: &[String], anchored: impl Fn(&str) -> String) -> Result<Option<GlobSet>, String> {
+pub fn globs(
+    list: &[String],
+    is_caseless: bool,
+    anchored: impl Fn(&str) -> String,
+) -> Result<Option<GlobSet>, String> {
     let mut set = GlobSetBuilder::new();
     for given in list {
         let glob = anchored(given.trim_end_matches('/'));
         for glob in [format!("{glob}/**"), glob] {
-            let glob = GlobBuilder::new(&glob).literal_separator(true).build();
+            let glob = GlobBuilder::new(&glob).literal_separator(true).case_insensitive(is_caseless).build();
             set.add(glob.map_err(|error| format!("{given:?} is not a glob: {}", error.kind()))?);
         }
     }

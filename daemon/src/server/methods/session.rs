@@ -8,9 +8,9 @@ use super::absolute;
 use crate::server::connection::Call;
 use crate::server::launch::PROGRAM;
 use crate::server::{Daemon, MOST_AT_MODEL};
+use crate::store::Tally;
 use crate::watch::{self, Choices, Settings};
 
-const MOST_FAILURES_LISTED: usize = 1000;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub fn hello(call: &Call, Hello { protocol, offsets }: Hello) -> Result<Welcome> {
@@ -30,7 +30,7 @@ pub fn stop(call: &Call, _: Stop) -> Result<Done> {
 
 pub fn watch(call: &Call, Watch { path }: Watch) -> Result<Folder> {
     let folder = call.daemon.watch(absolute(&path)?)?;
-    Ok(folders(&call.daemon, &[folder]).remove(0))
+    Ok(folders(&call.daemon, &[folder]).0.remove(0))
 }
 
 pub fn unwatch(call: &Call, Unwatch { path }: Unwatch) -> Result<Done> {
@@ -38,15 +38,15 @@ pub fn unwatch(call: &Call, Unwatch { path }: Unwatch) -> Result<Done> {
 }
 
 pub fn status(Call { daemon, .. }: &Call, _: GetStatus) -> Result<Status> {
-    let (folders, (loaded, loading)) = (folders(daemon, &daemon.folders.all()), daemon.models.names());
-    let has_failures = folders.iter().any(|folder| folder.failed > 0);
-    let failed = has_failures.then(|| daemon.index.failures(MOST_FAILURES_LISTED).ok()).flatten();
+    let (folders, Tally { failed, warnings, .. }) = folders(daemon, &daemon.folders.all());
+    let (loaded, loading) = daemon.models.names();
     Ok(Status {
         pid: std::process::id(),
         version: VERSION.into(),
         queue: folders.iter().map(|folder| folder.queue).sum(),
         requests: MOST_AT_MODEL - daemon.at_model.available_permits(),
-        failed: failed.unwrap_or_default(),
+        failed,
+        warnings,
         model: Model::DEFAULT.into(),
         passes: daemon.scheduler.passes(),
         problems: daemon.index.problem().into_iter().chain(daemon.cache.problem()).collect(),
@@ -58,15 +58,15 @@ pub fn status(Call { daemon, .. }: &Call, _: GetStatus) -> Result<Status> {
 
 /// The index is counted last, so a folder that is ready has its final counts. A fault of the index is
 /// among the problems, and must not hide the rest.
-fn folders(daemon: &Daemon, watched: &[std::sync::Arc<watch::Folder>]) -> Vec<Folder> {
+fn folders(daemon: &Daemon, watched: &[std::sync::Arc<watch::Folder>]) -> (Vec<Folder>, Tally) {
     let mut folders = Vec::from_iter(watched.iter().map(|folder| folder.status(daemon)));
-    let counts = daemon.index.counts().unwrap_or_default();
+    let tally = daemon.index.tally().unwrap_or_default();
     for (folder, counts) in
-        folders.iter_mut().filter_map(|it| counts.get(&it.path).map(|counts| (it, counts)))
+        folders.iter_mut().filter_map(|it| tally.folders.get(&it.path).map(|counts| (it, counts)))
     {
         (folder.files, folder.events, folder.failed) = (counts.files, counts.events, counts.failed);
     }
-    folders
+    (folders, tally)
 }
 
 pub fn ontologies(call: &Call, ListOntologies { path }: ListOntologies) -> Result<Ontologies> {
