@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use self::editor::{Desk, Editor, plugin};
 
-const EDITS: usize = 40;
+const EDITS: usize = 20;
 const HOVERS: usize = 200;
 /// The screen holds this many lines, which is about 400 words.
 const SCREEN: u64 = 25;
@@ -23,7 +23,7 @@ const ARTICLES: [&str; 5] = [
 ];
 
 fn main() {
-    println!("words    first screen  edited sentence p50/p95  all in its reach p50/p95  hover p50/p95  (ms)");
+    println!("words    first screen  edited sentence p50/p95  whole document p50/p95    hover p50/p95  (ms)");
     let [short, long] = [400, 100_000].map(measure);
     println!("long against short, edited sentence p95: {:.2}", long.div_duration_f64(short));
 }
@@ -49,21 +49,18 @@ fn measure(words: usize) -> Duration {
     editor.notify("eventlens/visibleRanges", json!({ "uri": uri, "ranges": [screen] }));
     editor.notification("eventlens/annotations", |pushed| !on_screen(pushed).is_empty());
     let first_screen = started.elapsed();
-    let mut events =
-        on_screen(&editor.notification("eventlens/annotations", |pushed| pushed["complete"] == true));
+    let mut events = on_screen(&settled(&mut editor, &uri));
 
-    let (mut sentences, mut reaches) = (Vec::new(), Vec::new());
+    let (mut sentences, mut wholes) = (Vec::new(), Vec::new());
     for (edit, version) in (0..EDITS).zip(2..) {
         let place = events[edit * 7 % events.len()]["range"]["end"].clone();
         let (started, range) = (Instant::now(), json!({ "start": place, "end": place }));
         editor.unread.clear();
-        editor.edit(&uri, version, range.clone(), &format!(" {version}"));
+        editor.edit(&uri, version, range, &format!(" {version}"));
         editor.notification("eventlens/annotations", |pushed| pushed["version"] == version);
         sentences.push(started.elapsed());
-        // A hover near an edit is answered only once the events there are fresh.
-        editor.at("hover", &uri, &range);
-        reaches.push(started.elapsed());
-        events = on_screen(&settled(&mut editor, version));
+        events = on_screen(&settled(&mut editor, &uri));
+        wholes.push(started.elapsed());
     }
     let hover = |event: &Value| {
         let started = Instant::now();
@@ -72,23 +69,27 @@ fn measure(words: usize) -> Duration {
     };
     let hovers = events.iter().cycle().take(HOVERS).map(hover).collect();
 
-    let [sentence, reach, hover] = [sentences, reaches, hovers].map(percentiles);
+    let [sentence, whole, hover] = [sentences, wholes, hovers].map(percentiles);
     let ms = |time: Duration| time.as_secs_f64() * 1e3;
     let pair = |times: [Duration; 2]| format!("{:.1} / {:.1}", ms(times[0]), ms(times[1]));
     println!(
         "{words:<8} {:<13.0} {:<24} {:<25} {}",
         ms(first_screen),
         pair(sentence),
-        pair(reach),
+        pair(whole),
         pair(hover)
     );
     sentence[1]
 }
 
-fn settled(editor: &mut Editor, version: i32) -> Value {
-    editor.notification("eventlens/annotations", |pushed| {
-        pushed["version"] == version && pushed["complete"] == true
-    })
+/// Waits for all of the document's events.
+fn settled(editor: &mut Editor, uri: &str) -> Value {
+    loop {
+        let all = editor.request("eventlens/annotations", json!({ "uri": uri }));
+        if all["complete"] == true {
+            return all;
+        }
+    }
 }
 
 /// The example articles again and again, in whole lines. The daemon knows the repeats from its cache,
