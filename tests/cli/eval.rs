@@ -35,3 +35,14 @@ fn a_fully_labelled_corpus_is_scored_from_text_alone_too() {
     assert!(folder.run("eval dev.jsonl").stdout.contains("precision  recall     F1"));
     folder.run("eval dev.jsonl --ontology rams").fails_with("the rams ontology has no type \"life.die\"");
 }
+
+#[test]
+fn int8_is_nearly_as_accurate_as_float() {
+    let briefs = include_str!("../../models/recipes/data/briefs-dev.jsonl");
+    let folder = Folder::with(&[("dev.jsonl", &Vec::from_iter(briefs.lines().take(30)).join("\n"))]);
+    let [int8, float] = ["", "--float"].map(|flag| {
+        let lines = folder.run(&format!("eval dev.jsonl --format jsonl {flag}")).ok().lines();
+        lines.iter().map(|line| line["f1"].as_f64().unwrap()).sum::<f64>() / lines.len() as f64
+    });
+    assert!(float > 55.0 && (int8 - float).abs() < 3.0, "int8 {int8}, float {float}");
+}

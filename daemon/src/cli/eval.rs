@@ -19,7 +19,7 @@ use crate::pipeline::Pipeline;
 
 #[derive(Args)]
 pub struct Options {
-    /// A RAMS, WikiEvents/OneIE, QA-SRL or eventlens JSONL file, plain or gzipped
+    /// A RAMS, WikiEvents/OneIE, QA-SRL or eventlens JSONL file, plain or gzipped, or a brat folder
     corpus: PathBuf,
 
     /// A built-in ontology, or a TOML file [default: the built-in one that has the corpus's types]

@@ -50,7 +50,7 @@ impl Schema {
             return Ok(known);
         }
         let Ontology { types, spans, .. } = &self.ontology;
-        let all = Questions::all(&types[event_type], *spans, extractor.design, &extractor.vocabulary)?;
+        let all = Questions::all(&types[event_type], *spans, &extractor.vocabulary)?;
         let read = |questions: Questions| {
             extractor.runtime.read(&questions.pieces).map(|states| (questions, states))
         };

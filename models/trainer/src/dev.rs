@@ -96,7 +96,7 @@ impl<'d> Predictions<'d> {
         let _guard = tch::no_grad_guard();
         let mut predictions = Self::default();
         for group in Stretch::group(stretches(dataset, network.design, budget), budget) {
-            let mut batch = Batch::new(dataset, &group, network.design, vocabulary, None)?;
+            let mut batch = Batch::new(dataset, &group, vocabulary, None)?;
             batch.searched.retain(|_| !has_guessed_labels);
             let scores = network.run(&batch, 0.0);
             predictions.passages.extend(scores.of_passages(&batch).into_iter().zip(batch.searched));

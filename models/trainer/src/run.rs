@@ -164,13 +164,7 @@ impl<'r> Run<'r> {
             let mut random = StdRng::seed_from_u64(seed.rotate_left(32) ^ self.progress.total_steps as u64);
             tch::manual_seed(random.random());
             let variation = Some((&mut random, other_types));
-            let batch = Batch::new(
-                &self.train[*dataset],
-                stretches,
-                self.network.design,
-                &self.vocabulary,
-                variation,
-            )?;
+            let batch = Batch::new(&self.train[*dataset], stretches, &self.vocabulary, variation)?;
             let loss = loss(&self.network.run(&batch, dropout), &batch, self.network.hardware);
             let value = loss.double_value(&[]);
             ensure!(value.is_finite(), "the loss is not a number\nhelp: lower `learning_rate`");
@@ -220,8 +214,7 @@ impl<'r> Run<'r> {
         let (mut sample, mut pieces) = (Vec::new(), 0);
         for (dataset, stretches) in plan(&mut self.train, 0, design, self.settings) {
             let variation = Some((&mut random, 1));
-            let batch =
-                Batch::new(&self.train[dataset], &stretches[..1], design, &self.vocabulary, variation)?;
+            let batch = Batch::new(&self.train[dataset], &stretches[..1], &self.vocabulary, variation)?;
             pieces += batch.sequences.iter().map(Vec::len).sum::<usize>();
             sample.push(batch);
             if pieces >= SAMPLE_PIECES {

@@ -48,7 +48,6 @@ pub struct Design {
     /// The window in which arguments are looked for.
     pub words_before: usize,
     pub words_after: usize,
-    pub whole_questions: bool,
 }
 
 /// The least scores that count, chosen on dev data for all ontologies alike.
@@ -63,7 +62,7 @@ pub struct Thresholds {
 
 impl Design {
     pub fn for_layers(layers: usize) -> Self {
-        Self { shared_layers: layers * 2 / 3, words_before: 70, words_after: 50, whole_questions: true }
+        Self { shared_layers: layers * 2 / 3, words_before: 70, words_after: 50 }
     }
 }
 

@@ -5,7 +5,6 @@ use eventlens_events::ontology::{EventType, SpanStyle, name_in_words};
 
 use super::{Piece, PieceSpan, Vocabulary};
 use crate::Result;
-use crate::files::Design;
 
 const LONGEST_NAME: usize = 24;
 const LONGEST_WORDING: usize = 112;
@@ -24,7 +23,7 @@ pub fn type_pieces(event_type: &EventType, vocabulary: &Vocabulary) -> Result<Ve
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Questions {
     pub pieces: Vec<Piece>,
-    /// The pieces whose states go on to the per-event layers.
+    /// The pieces whose states go on to the per-event layers: the names, which have read the wording by then.
     pub kept: Vec<usize>,
     /// Each role's index in its type, and its run of `kept`.
     pub roles: Vec<(usize, PieceSpan)>,
@@ -32,12 +31,7 @@ pub struct Questions {
 
 impl Questions {
     /// Sequences that ask about every role of a type, in order.
-    pub fn all(
-        event_type: &EventType,
-        style: SpanStyle,
-        design: Design,
-        vocabulary: &Vocabulary,
-    ) -> Result<Vec<Self>> {
+    pub fn all(event_type: &EventType, style: SpanStyle, vocabulary: &Vocabulary) -> Result<Vec<Self>> {
         let mut heading = Self { pieces: Vec::new(), kept: Vec::new(), roles: Vec::new() };
         heading.push(&[vocabulary.opening], true);
         heading.push(
@@ -57,7 +51,7 @@ impl Questions {
             let mut sequence = sequences.pop_if(has_room).unwrap_or_else(|| heading.clone());
             let start = sequence.kept.len();
             sequence.push(&name, true);
-            sequence.push(&question, design.whole_questions);
+            sequence.push(&question, false);
             sequence.roles.push((index, PieceSpan::new(start, sequence.kept.len())));
             sequences.push(sequence);
         }

@@ -36,7 +36,7 @@ pub struct Window {
     pub last_rows: Vec<usize>,
     /// For each word, the most words in an argument that starts there.
     pub reach: Vec<usize>,
-    /// Roles by rows: each role's state is the mean of its question's rows.
+    /// Roles by rows: each role's state is the mean of its name's rows.
     pub role_weights: Vec<f32>,
 }
 

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use eventlens_events::WordSpan;
 use eventlens_events::ontology::EventType;
-use eventlens_network::files::Design;
 use eventlens_network::input::{Passage, Piece, Questions, Row, Vocabulary, Window, type_pieces};
 use rand::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -46,7 +45,6 @@ impl<'d> Batch<'d> {
     pub fn new(
         dataset: &'d Dataset,
         stretches: &[Stretch],
-        design: Design,
         vocabulary: &Vocabulary,
         mut variation: Option<(&mut StdRng, usize)>,
     ) -> Result<Self> {
@@ -69,7 +67,7 @@ impl<'d> Batch<'d> {
                 if let std::collections::btree_map::Entry::Vacant(entry) = askings.entry(event.event_type) {
                     let random = variation.as_mut().map(|(random, _)| &mut **random);
                     let (event_type, order) = vary(&dataset.ontology.types[event.event_type], random);
-                    let all = Questions::all(&event_type, dataset.style, design, vocabulary)?;
+                    let all = Questions::all(&event_type, dataset.style, vocabulary)?;
                     let place = |questions: Questions| {
                         let roles = questions.roles.iter().map(|&(role, _)| order[role]).collect();
                         let sequence = batch.add_sequence(questions.pieces.clone());
