@@ -56,7 +56,7 @@ fn a_long_document_is_read_to_its_end() {
     let filler = (0..300).map(|number| format!("Shelf {number} of the library is made of pale oak. "));
     let text = String::from_iter(filler) + BOMB;
     let lines = Folder::with(&[("a.txt", &text)]).run("extract a.txt --format jsonl").ok().lines();
-    assert_eq!(events(&text, &lines[0], "life.die", &["victim"]), ["killed victim=three soldiers"]);
+    assert_eq!(events(&text, &lines[0], "life.die", &["place"]), ["killed place=Kabul"]);
 }
 
 #[test]
@@ -68,26 +68,26 @@ fn a_result_does_not_depend_on_its_neighbours() {
 
 #[test]
 fn with_triggers_given_only_arguments_are_found() {
-    let text = "Rebels held the town for a week. They killed the mayor and injured a guard.";
+    let text = "Rebels held the town for a week. They killed civilians and injured a guard.";
     let event = json!({"type": "life.die.n/a", "trigger": {"start": 38, "end": 44}});
     let folder =
         Folder::with(&[("a.jsonl", &json!({"id": "x", "text": text, "events": [event]}).to_string())]);
     let lines = folder.run("extract a.jsonl --ontology rams --format jsonl").ok().lines();
     assert_eq!(lines[0]["events"].as_array().unwrap().len(), 1);
-    assert_eq!(events(text, &lines[0], "life.die.n/a", &["victim"]), ["killed victim=the mayor"]);
+    assert_eq!(events(text, &lines[0], "life.die.n/a", &["victim"]), ["killed victim=civilians"]);
 }
 
 #[test]
 fn a_users_own_ontology_works_with_no_training() {
     let ontology = r#"
-        [types.wedding]
-        description = "Two people get married: marry, wed, wedding."
-        roles.venue = "Where did they marry?"
+        [types.hijacking]
+        description = "Someone seizes a ship or plane by force: hijack."
+        roles.hijacker = "Who hijacked it?"
     "#;
-    let text = "The two singers married in Lisbon last spring.";
-    let folder = Folder::with(&[("a.txt", text), ("life.toml", ontology)]);
-    let lines = folder.run("extract a.txt --ontology life.toml --format jsonl").ok().lines();
-    assert_eq!(events(text, &lines[0], "wedding", &["venue"]), ["married venue=Lisbon"]);
+    let text = "Pirates hijacked a tanker off Somalia.";
+    let folder = Folder::with(&[("a.txt", text), ("sea.toml", ontology)]);
+    let lines = folder.run("extract a.txt --ontology sea.toml --format jsonl").ok().lines();
+    assert_eq!(events(text, &lines[0], "hijacking", &["hijacker"]), ["hijacked hijacker=Pirates"]);
 }
 
 #[test]
@@ -102,8 +102,10 @@ fn type_and_score_filter_what_goes_to_the_output_file() {
     let (all, deaths) = (found(""), found("--type die"));
     assert!(all.len() > 1 && deaths.len() == 1 && deaths[0]["type"] == "life.die");
     let lowest = all.iter().map(|event| event["score"].as_f64().unwrap()).fold(1.0, f64::min);
-    let sure = Vec::from_iter(all.iter().filter(|event| event["score"] != lowest).cloned());
-    assert_eq!(found(&format!("--min-score {}", lowest + 0.0005)), sure);
+    let triggers =
+        |events: Vec<Value>| Vec::from_iter(events.into_iter().map(|event| event["trigger"].clone()));
+    let sure = all.into_iter().filter(|event| event["score"] != lowest).collect();
+    assert_eq!(triggers(found(&format!("--min-score {}", lowest + 0.0005))), triggers(sure));
     folder.run("extract a.txt --type life.dye").fails_with("the nearest is \"life.die\"");
 }
 

@@ -108,6 +108,9 @@ pub struct Source {
     /// The part of the corpus that each epoch draws. Above 1 repeats it.
     #[serde(default = "whole", deserialize_with = "positive")]
     pub share: f64,
+    /// The part of the run before which the corpus is left out.
+    #[serde(default, deserialize_with = "fraction")]
+    pub after: f64,
     /// The part of the run after which the corpus is left out.
     #[serde(default = "whole", deserialize_with = "fraction")]
     pub until: f64,
@@ -139,6 +142,7 @@ impl Source {
             ontology: default_ontology(),
             spans: None,
             share,
+            after: 0.0,
             until: whole(),
             only: None,
             ids: None,

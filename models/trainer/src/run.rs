@@ -151,6 +151,7 @@ impl<'r> Run<'r> {
         let Settings { epochs, warm_up, seed, other_types, dropout, checkpoint_seconds, .. } = *self.settings;
         let Progress { epoch, step: first, .. } = self.progress;
         let steps = plan(&mut self.train, epoch, self.network.design, self.settings);
+        ensure!(!steps.is_empty(), "`after` and `until` leave no corpus for epoch {}", epoch + 1);
         let (started, mut saved) = (Instant::now(), Instant::now());
         let mut total_loss = 0.0;
         self.bar.set_message(format!("Epoch {}/{epochs}", epoch + 1));
@@ -212,7 +213,7 @@ impl<'r> Run<'r> {
         const SAMPLE_PIECES: usize = 2500;
         let (design, mut random) = (self.network.design, StdRng::seed_from_u64(self.settings.seed));
         let (mut sample, mut pieces) = (Vec::new(), 0);
-        for (dataset, stretches) in plan(&mut self.train, 0, design, self.settings) {
+        for (dataset, stretches) in plan(&mut self.train, self.progress.epoch, design, self.settings) {
             let variation = Some((&mut random, 1));
             let batch = Batch::new(&self.train[dataset], &stretches[..1], &self.vocabulary, variation)?;
             pieces += batch.sequences.iter().map(Vec::len).sum::<usize>();

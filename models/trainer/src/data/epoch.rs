@@ -31,7 +31,7 @@ pub fn plan(
     let mut random = StdRng::seed_from_u64(settings.seed.wrapping_add((epoch as u64) << 32));
     let mut steps = Vec::new();
     for (index, dataset) in datasets.iter_mut().enumerate() {
-        if epoch as f64 >= dataset.source.until * settings.epochs as f64 {
+        if !(dataset.source.after..dataset.source.until).contains(&(epoch as f64 / settings.epochs as f64)) {
             continue;
         }
         // Frozen layers' states are remembered by passage, which is worth more than the variety.
