@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use eventlens_corrections::{Corrections, TrainingSet};
 use eventlens_events::corpus::{Corpus, LabelledDocument};
 use eventlens_events::mistake::{parse_toml, read_text};
-use eventlens_events::{Mistake, Ontology, ontology};
+use eventlens_events::{Document, Mistake, Ontology, WordSpan, ontology};
 use eventlens_network::files::Model;
 use eventlens_network::files::cache::write_whole;
 use eventlens_network::input::Vocabulary;
@@ -16,7 +16,7 @@ use toml_edit::DocumentMut;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::checkpoint::Checkpoint;
-use crate::data::Dataset;
+use crate::data::{Dataset, stem, trigger_words};
 use crate::recipe::{Settings, Source};
 use crate::run::Run;
 
@@ -50,12 +50,15 @@ pub fn train_on_corrections(workspace: &Path, start: &Model, output: Option<&Pat
     let in_epoch = learned.len().max(LEAST_IN_EPOCH) as f64;
     let own = Source::named(&ontology.name, in_epoch / learned.len().max(1) as f64);
     let known = Source::named("briefs", in_epoch / 6.0 / briefs.len() as f64);
+    let plain = plain_words(&briefs, &learned, &ontology);
+    let background = Source::named(&ontology.name, in_epoch / 3.0 / plain.len() as f64);
     let dataset = |documents, vocabulary: &Vocabulary| {
         Dataset::new(&own, ontology.clone(), documents, None, vocabulary)
     };
     let load = |vocabulary: &Vocabulary| {
         let known = Dataset::new(&known, Ontology::load(ontology::DEFAULT)?, &briefs, None, vocabulary)?;
-        Ok([vec![dataset(&learned, vocabulary)?, known], Vec::new()])
+        let background = Dataset::new(&background, ontology.clone(), &plain, None, vocabulary)?;
+        Ok([vec![dataset(&learned, vocabulary)?, known, background], Vec::new()])
     };
     let settings = settings(start);
     let mut run = Run::prepare(start.manifest.base.clone(), Some(start), None, &settings, &folder, load)?;
@@ -85,6 +88,33 @@ pub fn train_on_corrections(workspace: &Path, start: &Model, output: Option<&Pat
         None => choose_model(&settings_file, &in_workspace)?,
     }
     Ok(())
+}
+
+/// A type that only ever gets right examples would come to match every word. These are the briefs as
+/// wrong examples: their words that are unlike any trigger and any wording of the ontology.
+fn plain_words(
+    briefs: &[LabelledDocument],
+    learned: &[LabelledDocument],
+    ontology: &Ontology,
+) -> Vec<LabelledDocument> {
+    let mut stems = trigger_words(briefs.iter().chain(learned));
+    for event_type in &ontology.types {
+        let wording = Document::new(format!(
+            "{} {}",
+            ontology::name_in_words(&event_type.name),
+            event_type.description
+        ));
+        stems.extend(
+            (0..wording.words().len()).map(|word| stem(&wording, word)).filter(|stem| stem.len() > 3),
+        );
+    }
+    let plain = |brief: &LabelledDocument| {
+        let document = Document::new(brief.text.as_str());
+        let words = (0..document.words().len()).filter(|&word| !stems.contains(&stem(&document, word)));
+        let rejected = words.map(|word| document.mention(WordSpan::new(word, word + 1)).span()).collect();
+        LabelledDocument { text: brief.text.clone(), rejected, ..LabelledDocument::default() }
+    };
+    briefs.iter().map(plain).collect()
 }
 
 fn settings(start: &Model) -> Settings {

@@ -53,7 +53,8 @@ pub struct EventLabel {
 impl<'r> Dataset<'r> {
     pub fn load_all(recipe: &Recipe, sources: &'r [Source], vocabulary: &Vocabulary) -> Result<Vec<Self>> {
         let corpora = sources.iter().map(|source| read(recipe, source)).collect::<Result<Vec<_>>>()?;
-        let trigger_words = trigger_words(sources, &corpora);
+        let teaching = sources.iter().zip(&corpora).filter(|(source, _)| source.has(Task::Triggers));
+        let trigger_words = trigger_words(teaching.flat_map(|(_, documents)| documents));
         let load = |(source, documents): (&'r Source, Vec<_>)| {
             let ontology = Ontology::load_from(recipe.folder(), &source.ontology)?;
             Self::new(source, ontology, &documents, Some(&trigger_words), vocabulary)
@@ -137,10 +138,9 @@ fn link_entities(labelled: &mut LabelledDocument) {
 ///
 /// RAMS labels one trigger a passage, so its other words are not negatives. Yet types with no
 /// negatives at all would fire on every word, so these words are left unknown and the rest are negatives.
-fn trigger_words(sources: &[Source], corpora: &[Vec<LabelledDocument>]) -> HashSet<String> {
-    let teaching = sources.iter().zip(corpora).filter(|(source, _)| source.has(Task::Triggers));
+pub fn trigger_words<'d>(documents: impl Iterator<Item = &'d LabelledDocument>) -> HashSet<String> {
     let mut stems = HashSet::new();
-    for labelled in teaching.flat_map(|(_, documents)| documents) {
+    for labelled in documents {
         let document = Document::new(labelled.text.as_str());
         let triggers = labelled.events.iter().filter_map(|event| document.words_of_chars(event.trigger));
         stems.extend(triggers.flat_map(WordSpan::range).map(|word| stem(&document, word)));
@@ -149,7 +149,7 @@ fn trigger_words(sources: &[Source], corpora: &[Vec<LabelledDocument>]) -> HashS
 }
 
 /// Crude on purpose: a clash only leaves a word unlabelled.
-fn stem(document: &Document, word: usize) -> String {
+pub fn stem(document: &Document, word: usize) -> String {
     document.spelling(word).to_lowercase().chars().take(5).collect()
 }
 
