@@ -12,6 +12,8 @@ import { launch } from "../browser.mjs";
 
 const EXTENSION = fileURLToPath(new URL("../../editors/vscode/eventlens.vsix", import.meta.url));
 
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 240_000);
+
 const SETTINGS = {
   "chat.disableAIFeatures": true,
   "extensions.autoCheckUpdates": false,
@@ -41,7 +43,7 @@ export async function inVsCode({ folder, settings = {}, page: pageOptions = {} }
   try {
     const address = await addressOf(server);
     const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...pageOptions });
-    page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 240_000));
+    page.setDefaultTimeout(PATIENCE_MS);
     await page.request.post(`${address}login`, { form: { password } });
     await page.goto(`${address}?folder=${encodeURIComponent(folder)}`);
     await work(page).catch(async (error) => {
@@ -72,6 +74,21 @@ async function addressOf(server) {
 export async function pick(page, typed, wanted = typed) {
   await page.locator(".quick-input-box input").fill(typed);
   await page.locator(".quick-input-list .monaco-list-row", { hasText: wanted }).first().click();
+}
+
+/** Repeats steps in a list that can be refilled under a click, or closed when an editor takes the focus. */
+export async function retrying(page, steps) {
+  const deadline = Date.now() + PATIENCE_MS;
+  page.setDefaultTimeout(10_000);
+  for (;;) {
+    try {
+      await steps();
+      return page.setDefaultTimeout(PATIENCE_MS);
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      await page.keyboard.press("Escape");
+    }
+  }
 }
 
 export async function runCommand(page, name) {

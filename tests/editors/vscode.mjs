@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 
-import { inVsCode, openFile, pick, runCommand } from "./code-server.mjs";
+import { inVsCode, openFile, pick, retrying, runCommand } from "./code-server.mjs";
 
 mkdirSync(".vscode");
 writeFileSync("planted.sh", `#!/bin/sh\ntouch "${resolve("ran")}"\n`, { mode: 0o755 });
@@ -72,9 +72,11 @@ await inVsCode({ folder: process.cwd(), settings }, async (page) => {
   await pick(page, process.cwd());
   await see(".notification-list-item", "Watching");
   for (const name of ["quake.pdf", "quake.docx"]) {
-    await runCommand(page, "eventlens: Search Events");
-    await pick(page, "type:die lorry", name);
-    await see(".tab.active", name);
+    await retrying(page, async () => {
+      await runCommand(page, "eventlens: Search Events");
+      await pick(page, "type:die lorry", new RegExp(`${name}.*lorry`));
+      await see(".tab.active", name);
+    });
     await see(".view-line", /lorry\sdriver/);
     await label("life.die");
     await chord("a");
