@@ -96,11 +96,19 @@ pub fn run() -> ExitCode {
     outcome.unwrap_or_else(|error| {
         // A reader such as `head` has all that it wants.
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
-            return ExitCode::SUCCESS;
+            exit_at_once(0);
         }
         report(format_args!("{error:#}"));
-        ExitCode::FAILURE
+        exit_at_once(1)
     })
+}
+
+/// Other threads may still be in ONNX Runtime, whose static data an ordinary exit destroys under them.
+#[expect(unsafe_code)]
+fn exit_at_once(status: i32) -> ! {
+    io::stdout().flush().ok();
+    // SAFETY: it ends the process and runs no other code.
+    unsafe { libc::_exit(status) }
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<ExitCode> {
