@@ -149,8 +149,11 @@ impl Site {
 
     pub fn kill(&self, pid: u32) {
         signal(pid, Signal::KILL);
-        let lock = fs::File::open(self.root.join("home/daemon.lock")).unwrap();
-        until(|| lock.try_lock_shared().is_ok(), |&is_free| is_free);
+        let path = self.root.join("home/daemon.lock");
+        let lock = fs::File::open(&path).unwrap();
+        // A daemon that another client started late may take the lock at once.
+        let is_taken_over = || fs::read_to_string(&path).unwrap() != pid.to_string();
+        until(|| lock.try_lock_shared().is_ok() || is_taken_over(), |&is_gone| is_gone);
     }
 }
 
