@@ -5,12 +5,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
+use eventlens_extractor::MOST_LANES;
 use eventlens_plugin_api::{Code, Result};
 use parking_lot::{Condvar, Mutex};
 use tokio::sync::watch;
-
-/// As in the model's runtime, which gives further cores to these lanes.
-const MOST_LANES: usize = 4;
 
 /// A request that takes more passes than this is no longer one that someone waits a moment for.
 const PASSES_OF_SHORT_REQUEST: u64 = 100;

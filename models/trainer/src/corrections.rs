@@ -15,10 +15,9 @@ use eventlens_network::input::Vocabulary;
 use toml_edit::DocumentMut;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::checkpoint::Checkpoint;
 use crate::data::{Dataset, stem, trigger_words};
 use crate::recipe::{Settings, Source};
-use crate::run::Run;
+use crate::run::{Run, is_finished};
 
 /// Corrections say nothing of most words, so alone they would let the model drift on those. Some of
 /// the texts that it was trained on are mixed in to hold it in place.
@@ -39,7 +38,7 @@ pub fn train_on_corrections(workspace: &Path, start: &Model, output: Option<&Pat
     let in_workspace = format!(".eventlens/models/{:08x}", identify(start, &ontology, &documents));
     let folder = output.map_or_else(|| workspace.join(&in_workspace), Path::to_owned);
     ensure!(
-        output.is_some() || !Model::is_in(&folder) || Checkpoint::path(&folder).exists(),
+        output.is_some() || !is_finished(&folder),
         Mistake::new(folder.display(), "this model has learned these corrections already")
             .help("correct more events first, or delete that folder")
     );

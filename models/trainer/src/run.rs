@@ -51,6 +51,11 @@ pub fn train(recipe: &Recipe, output: &Path) -> Result<()> {
     Ok(())
 }
 
+/// A run saves its model after an epoch, and removes its checkpoint only at the end.
+pub fn is_finished(output: &Path) -> bool {
+    Model::is_in(output) && !Checkpoint::path(output).exists()
+}
+
 impl<'r> Run<'r> {
     /// `load` gives the datasets to train on, and those to choose an epoch and thresholds by.
     pub fn prepare(
@@ -62,7 +67,7 @@ impl<'r> Run<'r> {
         load: impl FnOnce(&Vocabulary) -> Result<[Vec<Dataset<'r>>; 2]>,
     ) -> Result<Self> {
         ensure!(
-            !Model::is_in(output) || Checkpoint::path(output).exists(),
+            !is_finished(output),
             Mistake::new(output.display(), "a finished model is here already")
                 .help("choose another `--output`")
         );

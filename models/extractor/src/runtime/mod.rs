@@ -19,7 +19,7 @@ use crate::export::{CONFIG, GRAPHS};
 use crate::{Error, Result};
 
 /// A lane holds its own copy of the weights. Past this many, more cores make each lane faster instead.
-const MOST_LANES: usize = 4;
+pub const MOST_LANES: usize = 4;
 
 #[derive(Clone, Copy)]
 enum Graph {
