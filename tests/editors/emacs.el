@@ -30,6 +30,7 @@
                       :range (list :start (eglot--pos-to-lsp-position) :end (eglot--pos-to-lsp-position))
                       :context '(:diagnostics [] :only ["quickfix.eventlens.reject"]))
                 :timeout 300)))
-  (jsonrpc-request (eglot-current-server) :workspace/executeCommand
-                   (plist-get (aref actions 0) :command) :timeout 300))
+  ;; After a blocking request, Emacs 28 leaves what came with the reply unread until more arrives.
+  (jsonrpc-async-request (eglot-current-server) :workspace/executeCommand
+                         (plist-get (aref actions 0) :command) :timeout 300))
 (wait-for "the rejection" (lambda () (not (string-match-p "life\\.die" (shown)))))
