@@ -7,7 +7,7 @@ fn every_built_in_ontology_is_listed_and_shown_as_a_file_that_reads_back() {
     let folder = Folder::with(&[]);
     let listed = folder.run("ontology list").ok().stdout;
     let names = Vec::from_iter(listed.lines().filter_map(|line| line.split(' ').next()));
-    assert_eq!(names, ["news", "rams", "wikievents"]);
+    assert_eq!(names, ["news", "disaster", "rams", "wikievents"]);
     for name in names {
         let shown = folder.run(&format!("ontology show {name}")).ok().stdout;
         folder.write("copy.toml", &shown);

@@ -3,6 +3,7 @@
 
 pub mod corpus;
 pub mod event;
+pub mod frame;
 pub mod mistake;
 pub mod ontology;
 pub mod record;
@@ -11,6 +12,7 @@ pub mod span;
 pub mod text;
 
 pub use event::{Argument, Event, GivenTrigger, Mention, Modality};
+pub use frame::{Frame, FrameRoles, FrameValue, Harm, Toll};
 pub use mistake::Mistake;
 pub use ontology::Ontology;
 pub use span::{ByteSpan, CharSpan, WordSpan};

@@ -73,13 +73,19 @@ impl Record {
     /// This record, if its spans fit its text.
     pub fn checked(self) -> Result<Self, String> {
         if let Some(events) = &self.events {
-            let offsets = Offsets::new(&self.text);
-            for event in events {
-                let arguments = event.arguments.iter().flatten().map(|argument| &argument.span);
-                arguments.chain([&event.trigger]).try_for_each(|span| span.check(&self.text, &offsets))?;
-            }
+            self.check_spans(events.iter().flat_map(|event| {
+                event.arguments.iter().flatten().map(|argument| &argument.span).chain([&event.trigger])
+            }))?;
         }
         Ok(self)
+    }
+
+    pub(crate) fn check_spans<'s>(
+        &self,
+        mut spans: impl Iterator<Item = &'s RecordSpan>,
+    ) -> Result<(), String> {
+        let offsets = Offsets::new(&self.text);
+        spans.try_for_each(|span| span.check(&self.text, &offsets))
     }
 
     pub fn given_triggers(&self) -> Option<Vec<GivenTrigger>> {

@@ -72,7 +72,7 @@ fn squad_may_span_lines_and_leave_questions_unanswered() {
         {"id": "2", "question": "Why?", "answers": [], "is_impossible": true}]}]}]}"#;
     let document = &Corpus::parse("corpus", json).unwrap().documents[0];
     let answers: Vec<_> =
-        document.questions.iter().map(|it| it.answer.map(|span| text(document, span))).collect();
+        document.questions.iter().map(|it| it.answers.first().map(|&span| text(document, span))).collect();
     assert_eq!(answers, [Some("noon".into()), None]);
 }
 

@@ -11,9 +11,10 @@ use std::io::Read;
 use std::path::Path;
 
 use flate2::read::MultiGzDecoder;
+use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use crate::record::{Record, json_cause};
+use crate::record::{Record, RecordArgument, json_cause};
 use crate::{CharSpan, GivenTrigger, Mistake, Modality};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +73,8 @@ pub struct LabelledArgument {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Question {
     pub text: String,
-    pub answer: Option<CharSpan>,
+    /// Any one of these is right. There are none if the text does not say.
+    pub answers: Vec<CharSpan>,
 }
 
 impl LabelledEvent {
@@ -159,25 +161,27 @@ fn from_json<T: DeserializeOwned>(line: &str) -> Result<T, String> {
 }
 
 fn parse_record(line: &str) -> Result<LabelledDocument, String> {
-    let record = Record::parse(line)?;
+    #[derive(Deserialize)]
+    struct Unlinked {
+        #[serde(default)]
+        mentions: Vec<RecordArgument>,
+    }
+    let (record, Unlinked { mentions }) = (Record::parse(line)?, from_json(line)?);
+    record.check_spans(mentions.iter().map(|mention| &mention.span))?;
+    let labelled = |all: Vec<RecordArgument>| {
+        Vec::from_iter(all.into_iter().map(|it| LabelledArgument::new(it.role, it.span.chars())))
+    };
     let has_every_trigger = record.events.is_some();
-    let events = record.events.into_iter().flatten().map(|event| {
-        let arguments = event.arguments.map(|arguments| {
-            arguments.into_iter().map(|it| LabelledArgument::new(it.role, it.span.chars())).collect()
-        });
-        LabelledEvent {
-            event_type: event.event_type,
-            trigger: event.trigger.chars(),
-            modality: event.modality,
-            arguments,
-            labelled_roles: None,
-        }
+    let events = record.events.into_iter().flatten().map(|event| LabelledEvent {
+        modality: event.modality,
+        ..LabelledEvent::new(event.event_type, event.trigger.chars(), event.arguments.map(labelled))
     });
     Ok(LabelledDocument {
         id: record.id.unwrap_or_default(),
         text: record.text,
         events: events.collect(),
         has_every_trigger,
+        entities: labelled(mentions),
         ..LabelledDocument::default()
     })
 }

@@ -42,12 +42,14 @@ pub(super) fn parse(origin: &str, text: &str) -> Result<Corpus, Mistake> {
         let id = paragraph.qas.first().map(|pair| pair.id.clone()).unwrap_or_default();
         let mut questions = Vec::new();
         for pair in paragraph.qas {
-            let answer = pair.answers.iter().find_map(|answer| locate(answer, &paragraph.context));
-            if answer.is_none() && !pair.answers.is_empty() {
+            // TyDi QA writes an empty answer for a labeller who found none.
+            let given = Vec::from_iter(pair.answers.iter().filter(|answer| !answer.text.is_empty()));
+            let answers = Vec::from_iter(given.iter().filter_map(|it| locate(it, &paragraph.context)));
+            if answers.is_empty() && !given.is_empty() {
                 let cause = format!("the answer to question {} is not at its `answer_start`", pair.id);
                 corpus.mistakes.push(Mistake::new(origin, cause));
             } else {
-                questions.push(Question { text: pair.question, answer });
+                questions.push(Question { text: pair.question, answers });
             }
         }
         corpus.documents.push(LabelledDocument {

@@ -20,6 +20,7 @@ pub const DEFAULT: &str = "news";
 
 const BUILT_IN: &[(&str, &str)] = &[
     ("news", include_str!("../../../ontologies/news.toml")),
+    ("disaster", include_str!("../../../ontologies/disaster.toml")),
     ("rams", include_str!("../../../ontologies/rams.toml")),
     ("wikievents", include_str!("../../../ontologies/wikievents.toml")),
 ];
@@ -138,6 +139,14 @@ pub fn name_in_words(name: &str) -> String {
     words.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+impl EventType {
+    /// A reading-comprehension question, as a type with one nameless role.
+    pub fn asking(question: &str) -> Self {
+        let role = Role { name: String::new(), question: question.into(), from: Sources::default() };
+        Self { name: "text".into(), roles: vec![role], ..Self::default() }
+    }
+}
+
 impl Sources {
     pub fn names_corpus(&self, corpus: &str) -> bool {
         self.patterns(corpus).next().is_some()
@@ -150,6 +159,10 @@ impl Sources {
     fn patterns(&self, corpus: &str) -> impl Iterator<Item = &str> {
         self.0.iter().filter_map(move |source| source.strip_prefix(corpus)?.strip_prefix(':'))
     }
+}
+
+impl SpanStyle {
+    pub const ALL: [Self; 3] = [Self::Head, Self::Phrase, Self::Clause];
 }
 
 impl fmt::Display for SpanStyle {
