@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use eventlens_events::Modality;
+use eventlens_events::ontology::SpanStyle;
 
 use crate::input::{DISTANCE_BUCKETS, LONGEST_ARGUMENT, SENTENCE_BUCKETS};
 
@@ -102,11 +103,14 @@ pub struct SpanScores<T> {
 pub fn answer<O: Ops>(
     ops: &mut O,
     layers: Range<usize>,
-    [states, distances, sentences, first_rows, last_rows, role_weights]: [&O::Tensor; 6],
+    [states, distances, sentences, styles, first_rows, last_rows, role_weights]: [&O::Tensor; 7],
 ) -> SpanScores<O::Tensor> {
     let (distance, sentence) =
         (ops.lookup("join.distance", distances), ops.lookup("join.sentence", sentences));
     let marks = ops.add(&distance, &sentence);
+    // As a word among the questions, the style is too faint to tell "general" from "a retired general".
+    let style = ops.lookup("join.style", styles);
+    let marks = ops.add(&marks, &style);
     let states = ops.add(states, &marks);
     let states = encode(ops, layers, states);
 
@@ -152,6 +156,7 @@ pub fn heads(width: usize) -> Vec<Head> {
         linear("trigger.modality", Modality::ALL.len(), 0.0),
         table("join.distance", DISTANCE_BUCKETS, width),
         table("join.sentence", SENTENCE_BUCKETS, width),
+        table("join.style", SpanStyle::ALL.len(), width),
         table("span.distance", DISTANCE_BUCKETS, POINTER_WIDTH),
         linear("span.start.word", POINTER_WIDTH, 0.0),
         linear("span.start.role", POINTER_WIDTH, 0.0),

@@ -118,9 +118,8 @@ pub struct Source {
     pub only: Option<Task>,
     /// Keeps the documents whose id matches, with `*` for any text.
     pub ids: Option<String>,
-    /// Takes the entities in a trigger's sentence as its arguments, with their types as roles.
-    #[serde(default)]
-    pub entities_are_arguments: bool,
+    /// What to learn from entities that are linked to no event. Their types are taken for roles.
+    pub entities: Option<Entities>,
     /// Says that a word without a label may still be a trigger.
     #[serde(default)]
     pub partly_labelled: bool,
@@ -131,6 +130,15 @@ pub struct Source {
 pub enum Task {
     Triggers,
     Arguments,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Entities {
+    /// Those in a trigger's sentence are its arguments.
+    Arguments,
+    /// All are answers to the roles of the document's main event, asked with no trigger.
+    Mentions,
 }
 
 impl Source {
@@ -146,7 +154,7 @@ impl Source {
             until: whole(),
             only: None,
             ids: None,
-            entities_are_arguments: false,
+            entities: None,
             partly_labelled: false,
         }
     }

@@ -66,7 +66,7 @@ fn export(model: &Model, precision: Precision, folder: &Path) -> Result<()> {
     graph.finish([scores.types, scores.continues, scores.modalities])?;
 
     let mut graph = answer?;
-    let inputs = graph.inputs([Float, Int64, Int64, Int64, Int64, Float]);
+    let inputs = graph.inputs([Float, Int64, Int64, Int64, Int64, Int64, Float]);
     let scores = layers::answer(&mut graph, shared..shape.layers, inputs.each_ref());
     graph.finish([scores.starts, scores.ends, scores.pairs, scores.lengths])
 }

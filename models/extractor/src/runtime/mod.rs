@@ -95,6 +95,7 @@ impl Runtime {
             self.states(states)?,
             integers(window.distances.iter().copied())?,
             integers(window.sentences.iter().copied())?,
+            integers(window.styles.iter().copied())?,
             integers(window.first_rows.iter().copied())?,
             integers(window.last_rows.iter().copied())?,
             matrix(&window.role_weights, window.rows.len())?,

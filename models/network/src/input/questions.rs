@@ -23,7 +23,9 @@ pub fn type_pieces(event_type: &EventType, vocabulary: &Vocabulary) -> Result<Ve
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Questions {
     pub pieces: Vec<Piece>,
+    pub style: SpanStyle,
     /// The pieces whose states go on to the per-event layers: the names, which have read the wording by then.
+    /// A role with no name keeps its question.
     pub kept: Vec<usize>,
     /// Each role's index in its type, and its run of `kept`.
     pub roles: Vec<(usize, PieceSpan)>,
@@ -32,7 +34,7 @@ pub struct Questions {
 impl Questions {
     /// Sequences that ask about every role of a type, in order.
     pub fn all(event_type: &EventType, style: SpanStyle, vocabulary: &Vocabulary) -> Result<Vec<Self>> {
-        let mut heading = Self { pieces: Vec::new(), kept: Vec::new(), roles: Vec::new() };
+        let mut heading = Self { style, ..Self::default() };
         heading.push(&[vocabulary.opening], true);
         heading.push(
             &vocabulary.wording(&format!("{style} {}:", name_in_words(&event_type.name)), LONGEST_NAME)?,
@@ -51,7 +53,7 @@ impl Questions {
             let mut sequence = sequences.pop_if(has_room).unwrap_or_else(|| heading.clone());
             let start = sequence.kept.len();
             sequence.push(&name, true);
-            sequence.push(&question, false);
+            sequence.push(&question, role.name.is_empty());
             sequence.roles.push((index, PieceSpan::new(start, sequence.kept.len())));
             sequences.push(sequence);
         }

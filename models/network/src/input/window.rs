@@ -31,6 +31,8 @@ pub struct Window {
     /// For each row, how far it is from the trigger in words and in sentences.
     pub distances: Vec<usize>,
     pub sentences: Vec<usize>,
+    /// For each row, the style of span that is wanted.
+    pub styles: Vec<usize>,
     /// For each word, the rows of its first and last piece.
     pub first_rows: Vec<usize>,
     pub last_rows: Vec<usize>,
@@ -67,6 +69,7 @@ impl Window {
         }
         let text_rows = window.rows.len();
         window.extend(questions.kept.iter().map(|&piece| Row::Question { piece }), QUESTION, NO_SENTENCE);
+        window.styles = vec![questions.style as usize; window.rows.len()];
         for (_, own) in &questions.roles {
             let mut weights = vec![0.0; window.rows.len()];
             weights[text_rows..][own.range()].fill(1.0 / own.len() as f32);

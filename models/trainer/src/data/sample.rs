@@ -1,16 +1,16 @@
 //! A corpus made ready for training: its texts as pieces, and its labels by word.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use anyhow::{Context, Result, bail, ensure};
-use eventlens_events::corpus::{Corpus, LabelledDocument, LabelledEvent, Question};
-use eventlens_events::ontology::{EventType, Role, Sources, SpanStyle};
+use eventlens_events::corpus::{Corpus, LabelledArgument, LabelledDocument, LabelledEvent, Question};
+use eventlens_events::ontology::{EventType, SpanStyle};
 use eventlens_events::{Document, Modality, Ontology, WordSpan};
 use eventlens_network::input::{Text, Vocabulary};
 use wildmatch::WildMatch;
 
 use super::mapping::Mapping;
-use crate::recipe::{Recipe, Source, Task};
+use crate::recipe::{Entities, Recipe, Source, Task};
 
 pub struct Dataset<'r> {
     pub source: &'r Source,
@@ -44,7 +44,7 @@ pub enum WordLabel {
 
 pub struct EventLabel {
     pub event_type: usize,
-    /// A reading-comprehension question has none.
+    /// Questions about the text as a whole have none.
     pub trigger: Option<WordSpan>,
     /// For each role, its arguments, or `None` if the corpus does not label it.
     pub answers: Vec<Option<Vec<WordSpan>>>,
@@ -88,7 +88,9 @@ impl<'r> Dataset<'r> {
                     words.clear();
                 }
             }
-            if source.has(Task::Arguments) {
+            if source.has(Task::Arguments) && source.entities == Some(Entities::Mentions) {
+                events.extend(mention_label(&document, labelled, &mapping, &ontology));
+            } else if source.has(Task::Arguments) {
                 events.extend(
                     labelled.events.iter().filter_map(|event| event_label(&document, event, &mapping)),
                 );
@@ -118,7 +120,7 @@ fn read(recipe: &Recipe, source: &Source) -> Result<Vec<LabelledDocument>> {
     if let Some(pattern) = source.ids.as_deref().map(WildMatch::new) {
         documents.retain(|document| pattern.matches(&document.id));
     }
-    if source.entities_are_arguments {
+    if source.entities == Some(Entities::Arguments) {
         documents.iter_mut().for_each(link_entities);
     }
     Ok(documents)
@@ -187,11 +189,7 @@ fn label_words(
 fn event_label(document: &Document, event: &LabelledEvent, mapping: &Mapping) -> Option<EventLabel> {
     let (meaning, arguments) = (mapping.meaning(&event.event_type), event.arguments.as_ref()?);
     let answers = meaning.roles.iter().map(|names| {
-        let filling = arguments.iter().filter(|argument| names.contains(&argument.role));
-        let mut spans: Vec<_> =
-            filling.filter_map(|argument| document.words_of_chars(argument.span)).collect();
-        spans.sort();
-        spans.dedup();
+        let spans = distinct_words(document, arguments.iter().filter(|it| names.contains(&it.role)));
         let is_labelled = |name| event.labelled_roles.as_ref().is_none_or(|roles| roles.contains(name));
         names.iter().any(is_labelled).then_some(spans)
     });
@@ -200,10 +198,37 @@ fn event_label(document: &Document, event: &LabelledEvent, mapping: &Mapping) ->
     answers.iter().any(Option::is_some).then(|| EventLabel { event_type: meaning.types[0], trigger, answers })
 }
 
+/// The main event is of the type that has the most triggers.
+fn mention_label(
+    document: &Document,
+    labelled: &LabelledDocument,
+    mapping: &Mapping,
+    ontology: &Ontology,
+) -> Option<EventLabel> {
+    let types = labelled.events.iter().filter_map(|event| mapping.meaning(&event.event_type).types.first());
+    let event_type = *types.clone().max_by_key(|&one| types.clone().filter(|&other| other == one).count())?;
+    let answers = ontology.types[event_type].roles.iter().map(|role| {
+        Some(distinct_words(document, labelled.entities.iter().filter(|entity| entity.role == role.name)))
+    });
+    (!labelled.entities.is_empty()).then(|| EventLabel {
+        event_type,
+        trigger: None,
+        answers: answers.collect(),
+    })
+}
+
+fn distinct_words<'a>(
+    document: &Document,
+    arguments: impl Iterator<Item = &'a LabelledArgument>,
+) -> Vec<WordSpan> {
+    let spans: BTreeSet<_> =
+        arguments.filter_map(|argument| document.words_of_chars(argument.span)).collect();
+    spans.into_iter().collect()
+}
+
 fn question_label(document: &Document, question: &Question, ontology: &mut Ontology) -> EventLabel {
-    let role = Role { name: "answer".into(), question: question.text.clone(), from: Sources::default() };
-    ontology.types.push(EventType { name: "text".into(), roles: vec![role], ..EventType::default() });
-    let answer = question.answer.and_then(|span| document.words_of_chars(span));
+    ontology.types.push(EventType::asking(&question.text));
+    let answer = question.answers.first().and_then(|&span| document.words_of_chars(span));
     EventLabel {
         event_type: ontology.types.len() - 1,
         trigger: None,

@@ -153,6 +153,7 @@ impl Network {
             states,
             by_row(|it| &it.window.distances),
             by_row(|it| &it.window.sentences),
+            by_row(|it| &it.window.styles),
             by_word(|it| &it.window.first_rows),
             by_word(|it| &it.window.last_rows),
             self.hardware.floats(&role_weights, &[asked.len(), roles, length]),
