@@ -1,60 +1,27 @@
-//! `eventlens eval`: scores what `extract` would give for a corpus's text.
+//! Scores triggers and arguments.
 
-use std::io::Write;
-use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use clap::{Args, ValueEnum};
 use eventlens_events::corpus::{Corpus, LabelledDocument, LabelledEvent};
 use eventlens_events::score::Tally;
 use eventlens_events::{Event, Ontology};
-use eventlens_extractor::{Model, Precision};
 use eventlens_formats::readers::Input;
 use indicatif::ProgressBar;
 
-use super::{Failures, ModelChoice};
+use super::{Options, table};
+use crate::cli::Failures;
 use crate::pipeline::Pipeline;
 
-#[derive(Args)]
-pub struct Options {
-    /// A RAMS, WikiEvents/OneIE, QA-SRL or eventlens JSONL file, plain or gzipped, or a brat folder
-    corpus: PathBuf,
-
-    /// A built-in ontology, or a TOML file [default: the built-in one that has the corpus's types]
-    #[arg(long, value_name = "NAME|FILE")]
-    ontology: Option<String>,
-
-    #[command(flatten)]
-    model: ModelChoice,
-
-    /// Run the model in 32-bit floats, to see what int8 costs
-    #[arg(long)]
-    float: bool,
-
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
-}
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum Format {
-    /// A table
-    #[default]
-    Text,
-    /// One JSON object a measure
-    Jsonl,
-}
-
-pub fn run(options: Options) -> Result<ExitCode> {
+pub fn run(options: &Options) -> Result<ExitCode> {
     let origin = options.corpus.display().to_string();
     let Corpus { documents, mistakes, .. } = Corpus::read(&options.corpus)?;
     let mut failures = Failures::default();
     mistakes.into_iter().for_each(|mistake| failures.report(mistake));
     ensure!(documents.iter().any(|it| !it.events.is_empty()), "{origin}: it has no labelled events to score");
     let ontology = ontology_for(&documents, options.ontology.as_deref()).with_context(|| origin.clone())?;
-    let precision = if options.float { Precision::Float } else { Precision::Int8 };
-    let pipeline = Arc::new(Pipeline::open(&Model::open(&options.model.model)?, precision, ontology)?);
+    let pipeline = options.pipeline(ontology)?;
 
     let mut measures = Vec::new();
     let has_arguments =
@@ -73,7 +40,7 @@ pub fn run(options: Options) -> Result<ExitCode> {
         let found = predict(&pipeline, &origin, &all, true)?;
         measures.push(("arguments, trigger given", total(Tally::arguments, &all, &found)));
     }
-    write(options.format, &measures)?;
+    table::write(options.format, &measures)?;
     failures.exit_code()
 }
 
@@ -116,31 +83,4 @@ fn total(
     found: &[Vec<Event>],
 ) -> Tally {
     gold.iter().zip(found).map(|(gold, found)| tally(&gold.events, found)).sum()
-}
-
-fn write(format: Format, measures: &[(&str, Tally)]) -> std::io::Result<()> {
-    let mut out = std::io::stdout().lock();
-    if let Format::Text = format {
-        writeln!(out, "{:26}  precision  recall     F1  correct  predicted    gold", "")?;
-    }
-    for &(measure, tally) in measures {
-        let Tally { correct, predicted, gold } = tally;
-        let (precision, recall, f1) = (tally.precision(), tally.recall(), tally.f1());
-        match format {
-            Format::Text => {
-                writeln!(
-                    out,
-                    "{measure:26}  {precision:9.1}  {recall:6.1}  {f1:5.1}  {correct:7}  {predicted:9}  {gold:6}"
-                )?;
-            }
-            Format::Jsonl => {
-                let line = serde_json::json!({
-                    "measure": measure, "precision": precision, "recall": recall, "f1": f1,
-                    "correct": correct, "predicted": predicted, "gold": gold,
-                });
-                writeln!(out, "{line}")?;
-            }
-        }
-    }
-    Ok(())
 }
