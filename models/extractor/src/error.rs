@@ -29,6 +29,9 @@ pub enum Error {
     #[error("the exported model cannot be opened: {cause}\nhelp: delete {}, and it will be made again", folder.display())]
     BadExport { folder: PathBuf, cause: String },
 
+    #[error(transparent)]
+    Aggregator(eventlens_frames::AggregatorError),
+
     #[error("the work was cancelled")]
     Cancelled,
 

@@ -1,10 +1,11 @@
 //! A model, loaded and ready.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use eventlens_events::{Document, Event, GivenTrigger, Ontology, WordSpan};
-use eventlens_network::files::{Design, Model, Thresholds, cache};
-use eventlens_network::input::Vocabulary;
+use eventlens_network::files::{Array, Design, Model, Thresholds, cache};
+use eventlens_network::input::{Questions, Vocabulary};
 
 use crate::{Key, Precision, Reading, Result, Runtime, Schema, export, key_of, key_of_model};
 
@@ -15,6 +16,7 @@ pub struct Extractor {
     pub(crate) design: Design,
     pub(crate) thresholds: Thresholds,
     pub(crate) key: Key,
+    disasters: OnceLock<Schema>,
 }
 
 impl Extractor {
@@ -30,12 +32,33 @@ impl Extractor {
         let (runtime, vocabulary) = rayon::join(|| Runtime::open(folder), || Vocabulary::read(&tokenizer));
         let (design, thresholds) = (model.manifest.design, model.manifest.thresholds);
         let key = key_of((key_of_model(model), precision as u8));
-        Ok(Self { runtime: runtime?, vocabulary: vocabulary?, design, thresholds, key })
+        Ok(Self {
+            runtime: runtime?,
+            vocabulary: vocabulary?,
+            design,
+            thresholds,
+            key,
+            disasters: OnceLock::new(),
+        })
     }
 
     /// Gets an ontology ready for this model. Keep the result for all documents.
     pub fn prepare(&self, ontology: Ontology) -> Result<Schema> {
         Schema::new(self, ontology)
+    }
+
+    /// The ontology of frames.
+    pub(crate) fn disasters(&self) -> Result<&Schema> {
+        if let Some(known) = self.disasters.get() {
+            return Ok(known);
+        }
+        let schema = self.prepare(Ontology::load(eventlens_frames::ONTOLOGY).expect("it is built in"))?;
+        Ok(self.disasters.get_or_init(|| schema))
+    }
+
+    /// Each sequence with its states.
+    pub(crate) fn read_questions(&self, all: Vec<Questions>) -> Result<Vec<(Questions, Array)>> {
+        all.into_iter().map(|it| self.runtime.read(&it.pieces).map(|states| (it, states))).collect()
     }
 
     /// Every event in a document, in the order of their triggers.

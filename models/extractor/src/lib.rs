@@ -12,15 +12,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod comprehension;
 mod error;
 mod export;
 mod extractor;
+mod frames;
 mod host;
 mod reading;
 mod runtime;
 mod schema;
 
 pub use error::{Error, Result};
+pub use eventlens_frames::{Aggregator, Grounded};
 pub use eventlens_network::files::Model;
 pub use export::Precision;
 pub use extractor::Extractor;

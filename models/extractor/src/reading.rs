@@ -1,43 +1,50 @@
-//! One document on its way through the model. Only the states near the current passages are kept,
-//! so a document of any length needs the same room for them.
+//! One document on its way through the model. Of a long one, only the states near the current passages
+//! are kept, so a document of any length needs the same room for them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use eventlens_events::{Argument, Document, Event, GivenTrigger, WordSpan};
 use eventlens_network::decode::{self, Answer, Trigger};
+use eventlens_network::files::{Array, Thresholds};
 use eventlens_network::input::{Questions, Row, Text, Window};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::frames::Notes;
 use crate::host::{Alone, Host, Key, States, key_of};
 use crate::{Error, Extractor, Result, Schema};
 
 /// How many passages, or given triggers, are worked on side by side.
-const AT_ONCE: usize = 16;
+pub(crate) const AT_ONCE: usize = 16;
+
+/// A text of no more passages than this keeps all its states.
+const MOST_KEPT: usize = 24;
 
 /// A trigger's words, and its type's index.
 type Asked = (WordSpan, usize);
 
 /// Each with its role's index.
-type Answers = Vec<(usize, Answer)>;
+pub(crate) type Answers = Vec<(usize, Answer)>;
 
 pub struct Reading<'a> {
-    extractor: &'a Extractor,
+    pub(crate) extractor: &'a Extractor,
     document: &'a Document,
     schema: &'a Schema,
     host: &'a dyn Host,
     text: Text,
     /// By passage.
-    keys: Vec<Key>,
-    states: BTreeMap<usize, States>,
+    pub(crate) keys: Vec<Key>,
+    pub(crate) states: BTreeMap<usize, States>,
+    pub(crate) notes: BTreeMap<usize, Notes>,
 }
 
 impl<'a> Reading<'a> {
     pub fn new(extractor: &'a Extractor, document: &'a Document, schema: &'a Schema) -> Result<Self> {
         let text = Text::new(document, &extractor.vocabulary)?;
         let keys = (0..text.passages().len()).map(|it| key_of((extractor.key, text.passage(it)))).collect();
-        Ok(Self { extractor, document, schema, host: &Alone, text, keys, states: BTreeMap::new() })
+        let (states, notes) = Default::default();
+        Ok(Self { extractor, document, schema, host: &Alone, text, keys, states, notes })
     }
 
     pub fn hosted_by(self, host: &'a dyn Host) -> Self {
@@ -56,7 +63,7 @@ impl<'a> Reading<'a> {
     pub fn events_among(&mut self, words: WordSpan) -> Result<Vec<Event>> {
         let mut events = Vec::new();
         for chunk in Vec::from_iter(self.text.passages_over(words)).chunks(AT_ONCE) {
-            self.forget_all_but_near(self.text.passages()[chunk[0]].start);
+            self.forget_all_but_near(self.text.passages()[chunk[0]].start)?;
             let mut triggers = self.triggers_of_all(chunk)?;
             triggers.retain(|trigger| words.range().contains(&trigger.words.start));
             let arguments =
@@ -93,7 +100,7 @@ impl<'a> Reading<'a> {
         waiting.sort();
         for chunk in waiting.chunks(AT_ONCE) {
             let (triggers, indices): (Vec<_>, Vec<_>) = chunk.iter().copied().unzip();
-            self.forget_all_but_near(triggers[0].0.start);
+            self.forget_all_but_near(triggers[0].0.start)?;
             for (index, arguments) in indices.into_iter().zip(self.arguments_of_all(&triggers)?) {
                 events[index].arguments = arguments;
             }
@@ -101,9 +108,17 @@ impl<'a> Reading<'a> {
         Ok(events)
     }
 
-    fn forget_all_but_near(&mut self, word: usize) {
-        let near = self.text.passages_over(self.window_words(WordSpan::new(word, word + 1)));
-        self.states.retain(|passage, _| near.contains(passage));
+    pub(crate) fn is_long(&self) -> bool {
+        self.keys.len() > MOST_KEPT
+    }
+
+    pub(crate) fn forget_all_but_near(&mut self, word: usize) -> Result<()> {
+        if self.is_long() {
+            let near = self.text.passages_over(self.window_words(WordSpan::new(word, word + 1)));
+            self.note(self.states.keys().copied().filter(|passage| !near.contains(passage)).collect())?;
+            self.states.retain(|passage, _| near.contains(passage));
+        }
+        Ok(())
     }
 
     fn window_words(&self, trigger: WordSpan) -> WordSpan {
@@ -126,7 +141,7 @@ impl<'a> Reading<'a> {
 
     /// A result for each input: the one that the host has under its key, or else a new one. `needs`
     /// names the passages whose states a new one is made from.
-    fn recall_or_find<I: Copy + Sync, T: Serialize + DeserializeOwned + Send + Sync>(
+    pub(crate) fn recall_or_find<I: Copy + Sync, T: Serialize + DeserializeOwned + Send + Sync>(
         &mut self,
         inputs: &[I],
         key: impl Fn(&Self, I) -> Key,
@@ -151,7 +166,7 @@ impl<'a> Reading<'a> {
         Ok(known.into_iter().filter_map(|known| known.or_else(|| found.next())).collect())
     }
 
-    fn read(&mut self, mut passages: BTreeSet<usize>) -> Result<()> {
+    pub(crate) fn read(&mut self, mut passages: BTreeSet<usize>) -> Result<()> {
         passages.retain(|passage| !self.states.contains_key(passage));
         let recall = |&passage: &usize| Some((passage, self.host.recall_states(self.keys[passage])?));
         self.states.extend(Vec::from_iter(passages.iter().filter_map(recall)));
@@ -168,7 +183,8 @@ impl<'a> Reading<'a> {
     /// The triggers in some passages, by their place in the document.
     fn triggers_of_all(&mut self, passages: &[usize]) -> Result<Vec<Trigger>> {
         let key = |this: &Self, passage: usize| key_of((this.keys[passage], this.schema.descriptions_key));
-        let found = self.recall_or_find(passages, key, |_, passage| passage..passage + 1, Self::triggers)?;
+        let find = |this: &Self, passage| this.triggers(passage, this.schema, this.extractor.thresholds);
+        let found = self.recall_or_find(passages, key, |_, passage| passage..passage + 1, find)?;
         let in_document = |(&passage, triggers): (&usize, Vec<Trigger>)| {
             let start = self.text.passages()[passage].start;
             triggers.into_iter().map(move |it| Trigger { words: it.words.after(start), ..it })
@@ -176,10 +192,15 @@ impl<'a> Reading<'a> {
         Ok(passages.iter().zip(found).flat_map(in_document).collect())
     }
 
-    fn triggers(&self, index: usize) -> Result<Vec<Trigger>> {
+    pub(crate) fn triggers(
+        &self,
+        index: usize,
+        schema: &Schema,
+        thresholds: Thresholds,
+    ) -> Result<Vec<Trigger>> {
         let (passage, states) = (self.text.passage(index), &self.states[&index]);
-        let scores = self.extractor.runtime.find_triggers(&passage, states, &self.schema.descriptions)?;
-        Ok(decode::triggers(&scores, &passage, self.extractor.thresholds))
+        let scores = self.extractor.runtime.find_triggers(&passage, states, &schema.descriptions)?;
+        Ok(decode::triggers(&scores, &passage, thresholds))
     }
 
     fn arguments_of_all(&mut self, triggers: &[Asked]) -> Result<Vec<Vec<Argument>>> {
@@ -207,16 +228,28 @@ impl<'a> Reading<'a> {
     }
 
     fn answers(&self, (trigger, event_type): Asked) -> Result<Answers> {
+        let questions = self.schema.questions(self.extractor, event_type)?;
+        self.ask(self.window_words(trigger), Some(trigger), questions, self.extractor.thresholds)
+    }
+
+    /// Takes some words, whose passages have been read, through the per-event layers.
+    pub(crate) fn ask(
+        &self,
+        words: WordSpan,
+        trigger: Option<WordSpan>,
+        questions: &[(Questions, Array)],
+        thresholds: Thresholds,
+    ) -> Result<Answers> {
         let mut all = Vec::new();
-        for (questions, question_states) in self.schema.questions(self.extractor, event_type)? {
-            let window = Window::new(&self.text, self.window_words(trigger), Some(trigger), questions);
+        for (questions, question_states) in questions {
+            let window = Window::new(&self.text, words, trigger, questions);
             let states = window.rows.iter().map(|&row| match row {
                 Row::Text { passage, piece } => self.states[&passage].row(piece),
                 Row::Question { piece } => question_states.row(piece),
             });
             let scores = self.extractor.runtime.answer(&window, &Vec::from_iter(states).concat())?;
             for (asked, &(role, _)) in questions.roles.iter().enumerate() {
-                let mut answers = decode::answers(&scores, asked, &window.reach, self.extractor.thresholds);
+                let mut answers = decode::answers(&scores, asked, &window.reach, thresholds);
                 answers.sort_by_key(|answer| answer.words);
                 all.extend(answers.into_iter().map(|answer| (role, answer)));
             }

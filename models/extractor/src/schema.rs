@@ -51,10 +51,7 @@ impl Schema {
         }
         let Ontology { types, spans, .. } = &self.ontology;
         let all = Questions::all(&types[event_type], *spans, &extractor.vocabulary)?;
-        let read = |questions: Questions| {
-            extractor.runtime.read(&questions.pieces).map(|states| (questions, states))
-        };
-        let all = all.into_iter().map(read).collect::<Result<_>>()?;
+        let all = extractor.read_questions(all)?;
         Ok(self.questions[event_type].get_or_init(|| all))
     }
 }

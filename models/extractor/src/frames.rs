@@ -1,0 +1,121 @@
+//! The model's part in frames: `disaster` triggers on the states that events are found on, and one more
+//! pass over a passage for the mentions of all six roles.
+
+use eventlens_events::{Frame, WordSpan};
+use eventlens_frames::{Account, Aggregator, Cue, Date, Mentions, RoleMention, leading_subtype};
+use eventlens_network::decode;
+use eventlens_network::files::Thresholds;
+
+use crate::reading::{AT_ONCE, Answers};
+use crate::{Error, Reading, Result, key_of};
+
+const THRESHOLDS: Thresholds = Thresholds {
+    trigger: Cue::LEAST_SCORE,
+    argument: RoleMention::LEAST_SCORE,
+    further_argument: RoleMention::LEAST_SCORE,
+};
+
+/// What frames need of a passage, which is far smaller than its states.
+pub(crate) struct Notes {
+    cues: Vec<Cue>,
+    /// Only in a long text, where the states are gone before it is known what the text is about.
+    answers: Answers,
+}
+
+/// Words within one passage, and the index of the type that they are asked about.
+type Asked = (WordSpan, usize);
+
+impl Reading<'_> {
+    /// The document's frames, the main one first. They are the same under any ontology. Call this after
+    /// finding the events, and no passage is read again. `written` is the document's date.
+    pub fn frames(&mut self, written: Option<Date>, aggregator: &dyn Aggregator) -> Result<Vec<Frame>> {
+        let accounts = self.accounts()?;
+        let frames = accounts.iter().map(|account| account.frame(self.document(), written, aggregator));
+        frames.collect::<Result<_, _>>().map_err(Error::Aggregator)
+    }
+
+    fn accounts(&mut self) -> Result<Vec<Account>> {
+        let cues = self.cues()?;
+        eventlens_frames::accounts(self.document(), &cues, |subtype, words| self.mentions(subtype, words))
+    }
+
+    /// All that may name a disaster or an attack, in the order of the text.
+    pub fn cues(&mut self) -> Result<Vec<Cue>> {
+        self.note(self.states.keys().copied().collect())?;
+        for chunk in Vec::from_iter(0..self.text().passages().len()).chunks(AT_ONCE) {
+            self.forget_all_but_near(self.text().passages()[chunk[0]].start)?;
+            self.note(chunk.into())?;
+        }
+        Ok(self.notes.values().flat_map(|notes| &notes.cues).cloned().collect())
+    }
+
+    /// The mentions of each role among some words, once [`Self::cues`] has run.
+    pub fn mentions(&mut self, subtype: &str, words: WordSpan) -> Result<Mentions> {
+        let passages = self.text().passages_over(words);
+        let answers = if self.is_long() {
+            self.notes.range(passages).flat_map(|(_, notes)| notes.answers.clone()).collect()
+        } else {
+            let subtype = self.extractor.disasters()?.ontology().type_index(subtype)?;
+            let part =
+                |it: &WordSpan| (WordSpan::new(it.start.max(words.start), it.end.min(words.end)), subtype);
+            self.ask_all(&Vec::from_iter(self.text().passages()[passages].iter().map(part)))?.concat()
+        };
+        let mut mentions = Mentions::default();
+        for (role, answer) in answers.into_iter().filter(|(_, answer)| words.covers(answer.words)) {
+            mentions[role].push(RoleMention { words: answer.words, score: answer.score });
+        }
+        Ok(mentions)
+    }
+
+    /// Takes from some passages all that frames may need of them.
+    pub(crate) fn note(&mut self, mut passages: Vec<usize>) -> Result<()> {
+        passages.retain(|passage| !self.notes.contains_key(passage));
+        if passages.is_empty() {
+            return Ok(());
+        }
+        let schema = self.extractor.disasters()?;
+        let key = |this: &Self, passage: usize| key_of((this.keys[passage], schema.descriptions_key, "cues"));
+        let find = |this: &Self, passage| this.triggers(passage, schema, THRESHOLDS);
+        let found = self.recall_or_find(&passages, key, |_, passage| passage..passage + 1, find)?;
+        let (mut asked, mut asked_passages) = (Vec::new(), Vec::new());
+        for (passage, triggers) in passages.into_iter().zip(found) {
+            let words = self.text().passages()[passage];
+            let cues = Vec::from_iter(triggers.into_iter().map(|it| Cue {
+                words: it.words.after(words.start),
+                subtype: schema.ontology().types[it.event_type].name.clone(),
+                score: it.score,
+                modality: it.modality,
+            }));
+            if let Some(subtype) = leading_subtype(&cues).filter(|_| self.is_long()) {
+                asked.push((words, schema.ontology().type_index(subtype)?));
+                asked_passages.push(passage);
+            }
+            self.notes.insert(passage, Notes { cues, answers: Vec::new() });
+        }
+        for (passage, answers) in asked_passages.into_iter().zip(self.ask_all(&asked)?) {
+            self.notes.entry(passage).and_modify(|notes| notes.answers = answers);
+        }
+        Ok(())
+    }
+
+    /// The answers are placed in the document.
+    fn ask_all(&mut self, asked: &[Asked]) -> Result<Vec<Answers>> {
+        let schema = self.extractor.disasters()?;
+        let key = |this: &Self, (words, subtype): Asked| {
+            let passage = this.text().passages_over(words).start;
+            let offset = words.start - this.text().passages()[passage].start;
+            key_of((this.keys[passage], offset, words.len(), schema.type_keys[subtype], "mentions"))
+        };
+        let needs = |this: &Self, (words, _): Asked| this.text().passages_over(words);
+        let find = |this: &Self, (words, subtype): Asked| {
+            this.ask(words, None, schema.questions(this.extractor, subtype)?, THRESHOLDS)
+        };
+        let mut found = self.recall_or_find(asked, key, needs, find)?;
+        for ((words, _), answers) in asked.iter().zip(&mut found) {
+            for (_, decode::Answer { words: own, .. }) in answers {
+                *own = own.after(words.start);
+            }
+        }
+        Ok(found)
+    }
+}
