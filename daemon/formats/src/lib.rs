@@ -1,13 +1,12 @@
 //! File formats: readers that turn files into text for the model, and writers of its results.
 
-pub mod dates;
 mod language;
 pub mod readers;
 mod source;
 pub mod writers;
 
 use eventlens_events::{Document, Event, Mention, WordSpan};
-pub use jiff::civil::Date;
+pub use eventlens_facts::{Date, dates};
 
 pub use self::language::Language;
 pub use self::source::{Place, Places, Source};

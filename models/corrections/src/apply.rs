@@ -74,6 +74,7 @@ impl Corrections {
                     trigger,
                     modality: models.as_ref().map_or(step.modality, |event| event.modality),
                     arguments: found.arguments(&text, ontology, models.as_ref()),
+                    date: None,
                     corrected: true,
                 });
             }

@@ -75,7 +75,15 @@ fn mention(text: &str, words: &str) -> Mention {
 }
 
 fn event(event_type: &str, trigger: Mention, arguments: Vec<Argument>) -> Event {
-    Event { event_type: event_type.into(), score: 0.8, trigger, modality: None, arguments, corrected: false }
+    Event {
+        event_type: event_type.into(),
+        score: 0.8,
+        trigger,
+        modality: None,
+        arguments,
+        date: None,
+        corrected: false,
+    }
 }
 
 fn death(text: &str, arguments: &[(&str, &str)]) -> Event {

@@ -30,6 +30,9 @@ pub struct Event {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub modality: Option<Modality>,
     pub arguments: Vec<Argument>,
+    /// The day that its `time` argument names, as `2018-01-23`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub date: Option<String>,
     /// Whether the user has accepted or changed it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub corrected: bool,

@@ -64,6 +64,22 @@ pub enum Harm {
     Missing,
 }
 
+impl Harm {
+    pub const ALL: [Self; 3] = [Self::Dead, Self::Injured, Self::Missing];
+}
+
+impl Toll {
+    pub fn get(&self, harm: Harm) -> Option<u64> {
+        [self.dead, self.injured, self.missing][harm as usize]
+    }
+
+    pub fn set(&mut self, harm: Harm, count: Option<u64>, at_least: bool) {
+        *[&mut self.dead, &mut self.injured, &mut self.missing][harm as usize] = count;
+        self.at_least.retain(|&it| it != harm);
+        self.at_least.extend((at_least && count.is_some()).then_some(harm));
+    }
+}
+
 impl FrameRoles {
     /// In the order of the `disaster` ontology's roles.
     pub const NAMES: [&str; 6] = ["time", "place", "casualties", "after_effects", "reason", "participant"];

@@ -122,6 +122,7 @@ mod tests {
             score: 1.0,
             trigger: mention(0, 4),
             modality: None,
+            date: None,
             corrected: false,
             arguments,
         }]

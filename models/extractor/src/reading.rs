@@ -74,6 +74,7 @@ impl<'a> Reading<'a> {
                 trigger: self.document.mention(trigger.words),
                 modality: Some(trigger.modality),
                 arguments,
+                date: None,
                 corrected: false,
             }));
         }
@@ -94,6 +95,7 @@ impl<'a> Reading<'a> {
                 trigger,
                 modality: None,
                 arguments: vec![],
+                date: None,
                 corrected: false,
             });
         }

@@ -3,27 +3,39 @@
 
 use std::sync::LazyLock;
 
+use jiff::civil::{Date, Weekday};
 use regex::{Captures, Regex};
 
-use crate::Date;
+use crate::words::{List, ascii_digit, plain};
 
 /// A dateline is in one of the first lines that are not empty, and starts near the line's start.
 const DATELINE_LINES: usize = 5;
 const DATELINE_BYTES: usize = 160;
 
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
+/// Each in English, and then as Hindi and Bengali spell it.
+static MONTHS: [(&str, List); 12] = [
+    ("january", List::new("जनवरी জানুয়ারি* জানুয়ারী*")),
+    ("february", List::new("फरवरी ফেব্রুয়ারি* ফেব্রুয়ারী*")),
+    ("march", List::new("मार्च মার্চ*")),
+    ("april", List::new("अप्रैल এপ্রিল*")),
+    ("may", List::new("मई মে")),
+    ("june", List::new("जून জুন জুনে*")),
+    ("july", List::new("जुलाई জুলাই*")),
+    ("august", List::new("अगस्त অগস্ট* আগস্ট* অগাস্ট*")),
+    ("september", List::new("सितंबर सितम्बर সেপ্টেম্বর*")),
+    ("october", List::new("अक्टूबर अक्तूबर অক্টোবর*")),
+    ("november", List::new("नवंबर नवम्बर নভেম্বর*")),
+    ("december", List::new("दिसंबर दिसम्बर ডিসেম্বর*")),
+];
+
+static WEEKDAYS: [List; 7] = [
+    List::new("monday सोमवार সোমবার*"),
+    List::new("tuesday मंगलवार মঙ্গলবার*"),
+    List::new("wednesday बुधवार বুধবার*"),
+    List::new("thursday गुरुवार गुरूवार बृहस्पतिवार वीरवार বৃহস্পতিবার*"),
+    List::new("friday शुक्रवार শুক্রবার*"),
+    List::new("saturday शनिवार শনিবার*"),
+    List::new("sunday रविवार इतवार রবিবার* রোববার*"),
 ];
 
 /// Words that may stand just before the date of a dateline, besides the days of the week.
@@ -56,8 +68,7 @@ static WRITTEN: LazyLock<Regex> = LazyLock::new(|| {
 
 /// A value that is meant to be a date, with or without a time. The error says what is wrong with it.
 pub fn parse(value: &str, order: Option<Order>) -> Result<Date, String> {
-    match find_all(&plain_spaces(value), order).next().map(|it| it.1).or_else(|| stamp(value.trim()).map(Ok))
-    {
+    match find_all(&in_english(value), order).next().map(|it| it.1).or_else(|| stamp(value.trim()).map(Ok)) {
         Some(found) => found,
         None => Err(format!(
             "{:?} is not a date with a day, a month and a year, such as 2024-03-15",
@@ -79,24 +90,30 @@ fn stamp(value: &str) -> Option<Date> {
 }
 
 /// The last full date in a path, as in `2024/03/15/quake.txt` or `quake-20240315.txt`.
-pub(crate) fn in_path(path: &str, order: Option<Order>) -> Option<Date> {
+pub fn in_path(path: &str, order: Option<Order>) -> Option<Date> {
     find_all(&path.replace('\\', "/"), order).filter_map(|(_, date)| date.ok()).last()
 }
 
 /// The date of "LIMA, March 15, 2024 (Reuters) -" or "Published 15 March 2024", but not one that a
 /// headline or a sentence mentions.
-pub(crate) fn in_dateline(prose: &str, order: Option<Order>) -> Option<Result<Date, String>> {
+pub fn in_dateline(prose: &str, order: Option<Order>) -> Option<Result<Date, String>> {
     let lines = prose.split(['\n', '\r']).map(str::trim_start).filter(|line| !line.is_empty());
     lines.take(DATELINE_LINES).find_map(|line| {
-        let line = plain_spaces(&line[..line.floor_char_boundary(DATELINE_BYTES)]);
+        let line = in_english(&line[..line.floor_char_boundary(DATELINE_BYTES)]);
         let (place, date) = find_all(&line, order).next()?;
         stands_apart(&line[..place.start], &line[place.end..]).then_some(date)
     })
 }
 
 fn stands_apart(before: &str, after: &str) -> bool {
-    let is_label =
-        |word: &&str| LABELS.contains(&&*word.to_lowercase()) || word.to_lowercase().ends_with("day");
+    // A Bengali paper heads its pages with the date in both calendars, the weekday between them.
+    if let [day, _, year, name] = before.split_whitespace().collect::<Vec<_>>()[..]
+        && day.parse::<u8>().is_ok()
+        && year.parse::<u16>().is_ok()
+    {
+        return weekday(&plain(name)).is_some();
+    }
+    let is_label = |word: &&str| LABELS.contains(&&*plain(word)) || weekday(&plain(word)).is_some();
     let words: Vec<_> =
         before.split(|c: char| !c.is_alphanumeric() && c != '\'').filter(|it| !it.is_empty()).collect();
     let is_sentence = words
@@ -114,8 +131,16 @@ fn stands_apart(before: &str, after: &str) -> bool {
     !is_sentence && is_announced && is_closed
 }
 
-fn plain_spaces(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+/// With single spaces, ASCII digits and the months' English names.
+fn in_english(text: &str) -> String {
+    let english = |word: &str| {
+        let name = word.trim_end_matches([',', '.', '।']);
+        match month_named(&plain(name)).filter(|_| !name.is_ascii()) {
+            Some(month) => format!("{}{}", MONTHS[month as usize - 1].0, &word[name.len()..]),
+            None => word.chars().map(ascii_digit).collect(),
+        }
+    };
+    text.split_whitespace().map(english).collect::<Vec<_>>().join(" ")
 }
 
 type Found = (std::ops::Range<usize>, Result<Date, String>);
@@ -164,7 +189,20 @@ fn date_of(parts: &Captures, order: Option<Order>) -> Option<Result<Date, String
 
 fn month(name: &str) -> Option<i8> {
     let name = name.to_lowercase();
-    name.parse().ok().or_else(|| (1..).zip(MONTHS).find(|(_, month)| month.starts_with(&name)).map(|it| it.0))
+    name.parse().ok().or_else(|| month_named(&name))
+}
+
+/// `word` is [`plain`].
+pub(crate) fn month_named(word: &str) -> Option<i8> {
+    let is_named = |(english, others): &(&str, List)| match word.is_ascii() {
+        true => word.len() >= 3 && english.starts_with(word),
+        false => others.has(word),
+    };
+    MONTHS.iter().position(is_named).map(|index| index as i8 + 1)
+}
+
+pub(crate) fn weekday(word: &str) -> Option<Weekday> {
+    Weekday::from_monday_zero_offset(WEEKDAYS.iter().position(|names| names.has(word))? as i8).ok()
 }
 
 #[cfg(test)]
@@ -212,6 +250,8 @@ mod tests {
             "Published on March 15, 2024 at 9:00 am",
             "NEW DELHI, 15 March 2024: A quake struck.",
             "2024-03-15\nQuake hits",
+            "नई दिल्ली, १५ मार्च २०२४ (भाषा) भूकंप आया।",
+            "১ চৈত্র ১৪৩০ শুক্রবার ১৫ মার্চ ২০২৪ ভূমিকম্পে মৃত ২",
         ];
         datelines.iter().for_each(|text| assert_eq!(in_dateline(text, None), Some(Ok(IDES)), "{text}"));
         let stories = [
