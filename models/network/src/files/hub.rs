@@ -13,6 +13,15 @@ use sha2::{Digest, Sha256};
 use super::cache::{make_once, variable, write_whole};
 use crate::{Error, Result};
 
+/// One file of a model that is a folder, or else a repository on the hub.
+pub fn model_file(model: &str, name: &str) -> Result<PathBuf> {
+    if Path::new(model).is_dir() {
+        return Ok(Path::new(model).join(name));
+    }
+    let hub = Hub::from_environment();
+    hub.file(model, &hub.revision(model)?, name, None)
+}
+
 pub(super) struct Hub {
     endpoint: String,
     cache: PathBuf,

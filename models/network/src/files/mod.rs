@@ -7,5 +7,6 @@ mod model;
 mod weights;
 
 pub use base::{Base, BaseFiles, Shape};
+pub use hub::model_file;
 pub use model::{Design, Manifest, Model, Thresholds};
 pub use weights::{Array, Weights};
