@@ -78,7 +78,7 @@ impl Workspaces {
 
     /// For a file as the user named it. A link counts as part of the folder that it is in.
     pub fn corrected(&self, mut extraction: Extraction, ontology: &Ontology) -> Result<Extraction, Mistake> {
-        let Extraction { source, document, events } = &mut extraction;
+        let Extraction { source, document, events, .. } = &mut extraction;
         if let Some(Ok(named)) = (source.path != "-").then(|| std::path::absolute(&source.path)) {
             let is_plain = !named.components().any(|part| part == Component::ParentDir);
             let path = if is_plain && self.of_file(&named)?.is_some() { named } else { real_path(&named) };

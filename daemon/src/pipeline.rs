@@ -50,7 +50,7 @@ impl Pipeline {
             None => self.find_events(&source, &document),
         };
         let events = events.map_err(|error| source.mistake(error))?;
-        Ok(Extraction { source, document, events })
+        Ok(Extraction { source, document, events, frames: Vec::new() })
     }
 
     fn find_events(&self, source: &Source, document: &Document) -> Result<Vec<Event>> {

@@ -1,6 +1,6 @@
 //! Texts that are being edited. A buffer belongs to its connection, and its messages apply in order.
 
-use crate::{Error, Event, OntologyChoice, Span};
+use crate::{Error, Event, Frame, OntologyChoice, Span};
 
 crate::parameters! {
     /// Opens a buffer, or replaces the one with this `uri`. `eventlens/bufferEvents` follows.
@@ -61,5 +61,12 @@ crate::wire_types! {
         pub events: Vec<Event>,
         /// Why there are none.
         pub error: Option<Error>,
+    }
+
+    /// A buffer's frames, with the main one first. They follow the whole of its events, unless those have an error.
+    pub struct BufferFrames {
+        pub uri: String,
+        pub version: i32,
+        pub frames: Vec<Frame>,
     }
 }

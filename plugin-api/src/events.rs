@@ -1,5 +1,7 @@
 //! Events as clients get them: the fields of the JSONL output, with ids, in the client's own offsets.
 
+use crate::Frame;
+
 crate::wire_types! {
     /// What offsets and columns count. Ends are exclusive.
     #[derive(Copy, Default, Eq)]
@@ -40,6 +42,9 @@ crate::wire_types! {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub modality: Option<Modality>,
         pub arguments: Vec<Argument>,
+        /// The day that its `time` argument names, as `2018-01-23`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub date: Option<String>,
         /// Whether a user has accepted, changed or added it.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         pub corrected: bool,
@@ -74,5 +79,9 @@ crate::wire_types! {
         /// What the offsets point into, if `with_text` was set.
         pub text: Option<String>,
         pub events: Vec<Event>,
+        /// The first of `frames`.
+        pub frame: Option<Frame>,
+        /// One for each disaster or attack that it reports, with the main one first.
+        pub frames: Vec<Frame>,
     }
 }

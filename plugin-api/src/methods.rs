@@ -94,6 +94,7 @@ methods! {
     }
     notices {
         "eventlens/bufferEvents": BufferEvents,
+        "eventlens/bufferFrames": BufferFrames,
         "eventlens/changed": Changed,
         "eventlens/subscriptionEnded": SubscriptionEnded,
         "eventlens/matched": Matched,

@@ -1,6 +1,6 @@
 //! Reading the index: queries, exports and subscriptions.
 
-use crate::{Document, Error, Event, Token};
+use crate::{Document, Error, Event, Frame, Token};
 
 crate::parameters! {
     /// Lists the events that meet every condition, in the order in which their files were first indexed.
@@ -13,8 +13,13 @@ crate::parameters! {
         pub roles: Vec<RoleFilter>,
         /// Any of these globs must match the file or a folder above it. A relative one matches at any depth.
         pub paths: Vec<String>,
-        /// Leaves out events and arguments that score less.
+        /// Leaves out events, arguments and frames that score less.
         pub min_score: Option<f32>,
+        /// The first and the last day, as `2018-01-23`, that an event's `date` may be.
+        pub since: Option<String>,
+        pub until: Option<String>,
+        /// Asks for the events that have no `date`: alone, or as well as those within `since` and `until`.
+        pub undated: bool,
         /// The default is 100 and the most is 10,000. An export or a stream has neither.
         pub limit: Option<usize>,
         /// The `next` of the page before.
@@ -70,6 +75,8 @@ crate::wire_types! {
         pub hits: Vec<Hit>,
         /// Present if there may be more.
         pub next: Option<String>,
+        /// How many events `since` and `until` left out for having no date. Only the first page says.
+        pub undated: Option<usize>,
     }
 
     pub struct Hit {
@@ -81,15 +88,19 @@ crate::wire_types! {
         pub column: usize,
         pub sentence: String,
         pub event: Event,
+        /// The frame that draws on this sentence, if one does.
+        pub frame: Option<Frame>,
     }
 
     pub struct Exported {
         pub documents: usize,
         pub events: usize,
+        /// How many events `since` and `until` left out for having no date.
+        pub undated: Option<usize>,
         pub content: Option<String>,
     }
 
-    /// A document with its text, and those of its events that a streamed query matches.
+    /// A document with its text and frames, and those of its events that a streamed query matches.
     pub struct Matched {
         pub token: Token,
         pub document: Document,
@@ -111,6 +122,8 @@ crate::wire_types! {
         pub path: String,
         /// The document's id. A failure belongs to the whole file, and has its path here.
         pub id: String,
+        /// Those that an indexed document has when this is sent.
+        pub frames: Vec<Frame>,
     }
 
     #[derive(Copy, Eq)]

@@ -29,6 +29,7 @@ export interface Requests {
 /** The parameters of each notification from the daemon. */
 export interface Notifications {
   "eventlens/bufferEvents": BufferEvents;
+  "eventlens/bufferFrames": BufferFrames;
   "eventlens/changed": Changed;
   "eventlens/subscriptionEnded": SubscriptionEnded;
   "eventlens/matched": Matched;
@@ -83,6 +84,10 @@ export interface Document {
   /** What the offsets point into, if `with_text` was set. */
   text?: string | null;
   events: Array<Event>;
+  /** The first of `frames`. */
+  frame?: Frame | null;
+  /** One for each disaster or attack that it reports, with the main one first. */
+  frames: Array<Frame>;
 }
 
 export interface Event {
@@ -95,6 +100,8 @@ export interface Event {
   /** Absent where the trigger was given. */
   modality?: Modality | null;
   arguments: Array<Argument>;
+  /** The day that its `time` argument names, as `2018-01-23`. */
+  date?: string | null;
   /** Whether a user has accepted, changed or added it. */
   corrected?: boolean;
 }
@@ -115,6 +122,45 @@ export interface Argument {
   end: number;
   score: number;
 }
+
+/** What a document says of one disaster or attack, with one value a role. */
+export interface Frame {
+  /** The coarse type, such as `storm`. */
+  type: string;
+  /** Its name in the `disaster` ontology, such as `storm.cyclone`. */
+  subtype: string;
+  /** From 0 to 1. */
+  score: number;
+  trigger: Mention;
+  roles: FrameRoles;
+}
+
+/** Null where the document does not say. */
+export interface FrameRoles {
+  time?: FrameValue | null;
+  place?: FrameValue | null;
+  casualties?: FrameValue | null;
+  after_effects?: FrameValue | null;
+  reason?: FrameValue | null;
+  participant?: FrameValue | null;
+}
+
+/** A number of people that the text does not state is absent, which is not the same as 0. */
+export interface FrameValue {
+  /** In the document's own words. */
+  value: string;
+  /** The mentions that it rests on, in the order of the text. */
+  evidence: Array<Mention>;
+  /** For `time`, the day as `2018-01-23`. */
+  date?: string | null;
+  dead?: number | null;
+  injured?: number | null;
+  missing?: number | null;
+  /** Which of the numbers the text gives as a lower bound. */
+  at_least?: Array<Harm>;
+}
+
+export type Harm = "dead" | "injured" | "missing";
 
 /** Asks any question about one event. Give `text` or `path`, and `event` or `trigger`. */
 export interface Ask {
@@ -161,8 +207,13 @@ export interface Query {
   roles?: Array<RoleFilter>;
   /** Any of these globs must match the file or a folder above it. A relative one matches at any depth. */
   paths?: Array<string>;
-  /** Leaves out events and arguments that score less. */
+  /** Leaves out events, arguments and frames that score less. */
   min_score?: number | null;
+  /** The first and the last day, as `2018-01-23`, that an event's `date` may be. */
+  since?: string | null;
+  until?: string | null;
+  /** Asks for the events that have no `date`: alone, or as well as those within `since` and `until`. */
+  undated?: boolean;
   /** The default is 100 and the most is 10,000. An export or a stream has neither. */
   limit?: number | null;
   /** The `next` of the page before. */
@@ -181,6 +232,8 @@ export interface Page {
   hits: Array<Hit>;
   /** Present if there may be more. */
   next?: string | null;
+  /** How many events `since` and `until` left out for having no date. Only the first page says. */
+  undated?: number | null;
 }
 
 export interface Hit {
@@ -192,6 +245,8 @@ export interface Hit {
   column: number;
   sentence: string;
   event: Event;
+  /** The frame that draws on this sentence, if one does. */
+  frame?: Frame | null;
 }
 
 /** Sends each document that a query matches in an `eventlens/matched`, by path, and then answers. */
@@ -203,6 +258,8 @@ export interface StreamQuery {
 export interface Exported {
   documents: number;
   events: number;
+  /** How many events `since` and `until` left out for having no date. */
+  undated?: number | null;
   content?: string | null;
 }
 
@@ -473,6 +530,13 @@ export interface Failure {
   message: string;
 }
 
+/** A buffer's frames, with the main one first. They follow the whole of its events, unless those have an error. */
+export interface BufferFrames {
+  uri: string;
+  version: number;
+  frames: Array<Frame>;
+}
+
 /** A change to the index. */
 export interface Changed {
   subscription: number;
@@ -482,6 +546,8 @@ export interface Changed {
   path: string;
   /** The document's id. A failure belongs to the whole file, and has its path here. */
   id: string;
+  /** Those that an indexed document has when this is sent. */
+  frames: Array<Frame>;
 }
 
 export type ChangeKind = "indexed" | "removed" | "failed";
@@ -494,7 +560,7 @@ export interface SubscriptionEnded {
   error: Failure;
 }
 
-/** A document with its text, and those of its events that a streamed query matches. */
+/** A document with its text and frames, and those of its events that a streamed query matches. */
 export interface Matched {
   token: Token;
   document: Document;

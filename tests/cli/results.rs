@@ -31,7 +31,7 @@ fn extraction(id: &str, date: Option<&str>, text: &str, found: &[Found]) -> Extr
         Event { modality: Some(Modality::Actual), ..serde_json::from_value(event).unwrap() }
     });
     let source = Source { date: date.map(|it| it.parse().unwrap()), ..Source::named(id) };
-    Extraction::new(source, text.into(), events.collect())
+    Extraction::new(source, text.into(), events.collect(), Vec::new())
 }
 
 fn write(path: &Path, format: Format, extractions: &[Extraction]) -> std::io::Result<()> {
@@ -48,9 +48,12 @@ fn a_spreadsheet_gets_a_row_an_event_and_no_formula() {
     let found = extraction("+é", Some("2024-03-15"), text, &[("life.die", 0.97, "killed", &arguments)]);
     write(&folder.path().join("a.csv"), Format::Csv, &[found, extraction("b", None, "Rain.", &[])]).unwrap();
     let expected = [
-        "\u{feff}id,date,type,trigger,modality,score,time,place,arguments,sentence,path,line,column,page,start,end\r\n",
-        r#""'+é","2024-03-15","life.die","killed","actual",0.97,"'-3","'@home","#,
+        "\u{feff}id,date,type,trigger,modality,score,time,event_date,place,arguments,sentence,path,line,column,page,",
+        "start,end,frame_type,frame_subtype,frame_time,frame_place,frame_casualties,frame_after_effects,frame_reason,",
+        "frame_participant,frame_date,dead,injured,missing,at_least\r\n",
+        r#""'+é","2024-03-15","life.die","killed","actual",0.97,"'-3","","'@home","#,
         r#""killer: =1+1 | victim: ""two"", men in","'=1+1 killed ""two"", men in @home at -3.","'+é",3,6,"",11,17"#,
+        &r#","""#.repeat(13),
         "\r\n",
     ];
     assert_eq!(folder.read("a.csv"), expected.concat());

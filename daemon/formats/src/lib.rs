@@ -1,11 +1,12 @@
 //! File formats: readers that turn files into text for the model, and writers of its results.
 
+pub mod frames;
 mod language;
 pub mod readers;
 mod source;
 pub mod writers;
 
-use eventlens_events::{Document, Event, Mention, WordSpan};
+use eventlens_events::{Document, Event, Frame, Mention, WordSpan};
 pub use eventlens_facts::{Date, dates};
 
 pub use self::language::Language;
@@ -19,12 +20,14 @@ pub struct Extraction {
     pub source: Source,
     pub document: Document,
     pub events: Vec<Event>,
+    /// The main one comes first.
+    pub frames: Vec<Frame>,
 }
 
 impl Extraction {
     /// Puts one together again from its stored parts.
-    pub fn new(source: Source, text: String, events: Vec<Event>) -> Self {
-        Self { document: source.document(text), source, events }
+    pub fn new(source: Source, text: String, events: Vec<Event>, frames: Vec<Frame>) -> Self {
+        Self { document: source.document(text), source, events, frames }
     }
 
     pub fn places(&self) -> Places<'_> {
@@ -33,7 +36,12 @@ impl Extraction {
 
     /// The sentence that holds an event's trigger, on one line.
     pub fn sentence_of(&self, event: &Event) -> String {
-        self.quote_of(event).map(|words| self.quote(words)).unwrap_or_default()
+        self.sentence_at(&event.trigger)
+    }
+
+    /// The sentence in which a mention starts, on one line.
+    pub fn sentence_at(&self, mention: &Mention) -> String {
+        self.quote_of(mention).map(|words| self.quote(words)).unwrap_or_default()
     }
 
     /// A mention on one line, without any markup that lies within it.
@@ -48,8 +56,8 @@ impl Extraction {
         writers::printable(&self.document.quote(words))
     }
 
-    fn quote_of(&self, event: &Event) -> Option<WordSpan> {
-        let word = self.document.words_of_chars(event.trigger.span())?.start;
+    fn quote_of(&self, mention: &Mention) -> Option<WordSpan> {
+        let word = self.document.words_of_chars(mention.span())?.start;
         let sentence = self.document.sentence_of(word);
         let start = word - (word - sentence.start) % LONGEST_QUOTE;
         Some(WordSpan::new(start, sentence.end.min(start + LONGEST_QUOTE)))

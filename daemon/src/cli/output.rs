@@ -4,8 +4,8 @@ use std::io;
 use std::path::PathBuf;
 
 use clap::Args;
-use eventlens_events::Event;
 use eventlens_events::ontology::type_matches;
+use eventlens_formats::Extraction;
 pub use eventlens_formats::writers::Output;
 use eventlens_formats::writers::{Format, WriteOptions, Writer};
 
@@ -31,7 +31,7 @@ pub struct Filter {
     #[arg(long = "type", value_name = "TYPE", value_delimiter = ',')]
     pub types: Vec<String>,
 
-    /// Leave out events and arguments that score less, from 0 to 1
+    /// Leave out events, arguments and frames that score less, from 0 to 1
     #[arg(long, value_name = "SCORE", value_parser = score)]
     pub min_score: Option<f32>,
 }
@@ -49,13 +49,18 @@ impl OutputOptions {
 }
 
 impl Filter {
-    pub fn apply(&self, events: &mut Vec<Event>) {
+    /// With types, a frame stays only if an event of its sentences does.
+    pub fn apply(&self, extraction: &mut Extraction) {
         let least = self.min_score.unwrap_or(0.0);
-        events.retain_mut(|event| {
+        extraction.events.retain_mut(|event| {
             event.arguments.retain(|argument| argument.score >= least);
             let is_wanted = self.types.iter().any(|filter| type_matches(filter, &event.event_type));
             event.score >= least && (is_wanted || self.types.is_empty())
         });
+        let mut is_wanted = vec![self.types.is_empty(); extraction.frames.len()];
+        extraction.frames_of_events().into_iter().flatten().for_each(|frame| is_wanted[frame] = true);
+        let mut is_wanted = is_wanted.into_iter();
+        extraction.frames.retain(|frame| is_wanted.next() == Some(true) && frame.score >= least);
     }
 }
 

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Args;
 use eventlens_events::ontology::type_matches;
-use eventlens_formats::Extraction;
+use eventlens_formats::{Date, Extraction, dates};
 use eventlens_plugin_api::{
     Client, FolderState, GetStatus, ListOntologies, Matched, Notice, Query, RoleFilter, StreamQuery, Token,
 };
@@ -30,6 +30,18 @@ pub struct Options {
     #[arg(long = "path", value_name = "GLOB")]
     paths: Vec<String>,
 
+    /// Keep events whose time names this day or a later one, such as 2024-03-15
+    #[arg(long, value_name = "DATE", value_parser = |day: &str| dates::parse(day, None))]
+    since: Option<Date>,
+
+    /// Keep events whose time names this day or an earlier one
+    #[arg(long, value_name = "DATE", value_parser = |day: &str| dates::parse(day, None))]
+    until: Option<Date>,
+
+    /// List the events that have no date: alone, or as well as those within `--since` and `--until`
+    #[arg(long)]
+    undated: bool,
+
     /// List at most this many events
     #[arg(long, value_name = "COUNT")]
     limit: Option<usize>,
@@ -48,6 +60,9 @@ pub fn run(options: Options) -> Result<ExitCode> {
         roles: options.roles.iter().map(|role| role_filter(role)).collect(),
         paths: options.paths.iter().flat_map(|glob| from_here(glob)).collect(),
         min_score: options.filter.min_score,
+        since: options.since.map(|day| day.to_string()),
+        until: options.until.map(|day| day.to_string()),
+        undated: options.undated,
         limit: options.limit,
         after: None,
     };
@@ -68,6 +83,11 @@ pub fn run(options: Options) -> Result<ExitCode> {
             }
         }
         writer.finish()?;
+        match exported.as_ref().and_then(|it| it.undated) {
+            None | Some(0) => {}
+            Some(1) => eprintln!("note: left out 1 undated event; `--undated` lists it"),
+            Some(count) => eprintln!("note: left out {count} undated events; `--undated` lists them"),
+        }
         if io::stderr().is_terminal() {
             explain(&client, &query, exported.is_some_and(|it| it.events == 0)).await?;
         }
@@ -97,8 +117,8 @@ fn from_here(glob: &str) -> Vec<String> {
 }
 
 fn extraction(Matched { document, source, .. }: Matched) -> Result<Extraction> {
-    let events = serde_json::from_slice(&serde_json::to_vec(&document.events)?)?;
-    Ok(Extraction::new(serde_json::from_value(source)?, document.text.unwrap_or_default(), events))
+    let (events, frames) = serde_json::from_slice(&serde_json::to_vec(&(document.events, document.frames))?)?;
+    Ok(Extraction::new(serde_json::from_value(source)?, document.text.unwrap_or_default(), events, frames))
 }
 
 /// Tells a person at a terminal why results may be missing.

@@ -1,8 +1,10 @@
-//! Offsets in the unit that a client counts in, and events as clients get them.
+//! Offsets in the unit that a client counts in, and events and frames as clients get them.
 
-use eventlens_events::{ByteSpan, Event, Modality};
+use eventlens_events::{ByteSpan, Event, Frame, FrameValue, Harm, Mention, Modality, Toll};
 use eventlens_formats::Source;
 use eventlens_plugin_api::{self as api, Code, Result, Span, Unit};
+
+use crate::store::IndexedFrame;
 
 /// In the order of `unit as usize`.
 pub const UNITS: [Unit; 3] = [Unit::Utf8, Unit::Utf16, Unit::CodePoints];
@@ -79,7 +81,17 @@ impl<'a> Ruler<'a> {
         events.map(|(id, event)| event_at(id, event, unit, |_, char| self.of_char(char, unit))).collect()
     }
 
-    pub fn document(&self, source: &Source, events: Vec<api::Event>, with_text: bool) -> api::Document {
+    pub fn frames(&self, frames: &[Frame], unit: Unit) -> Vec<api::Frame> {
+        frames.iter().map(|frame| frame_at(frame, unit, |_, char| self.of_char(char, unit))).collect()
+    }
+
+    pub fn document(
+        &self,
+        source: &Source,
+        events: Vec<api::Event>,
+        frames: Vec<api::Frame>,
+        with_text: bool,
+    ) -> api::Document {
         api::Document {
             id: source.id.clone(),
             language: source.language.code().into(),
@@ -87,6 +99,8 @@ impl<'a> Ruler<'a> {
             version: None,
             text: with_text.then(|| self.text.into()),
             events,
+            frame: frames.first().cloned(),
+            frames,
         }
     }
 }
@@ -103,10 +117,7 @@ fn length(bytes: &[u8], unit: Unit) -> usize {
 
 /// `start` is given a mention's number, with 0 for the trigger, and its first code point.
 pub fn event_at(id: &str, event: &Event, unit: Unit, start: impl Fn(usize, usize) -> usize) -> api::Event {
-    let mention = |number, mention: &eventlens_events::Mention| {
-        let start = start(number, mention.start);
-        api::Mention { text: mention.text.clone(), start, end: start + length(mention.text.as_bytes(), unit) }
-    };
+    let mention = |number, mention: &Mention| mention_at(mention, start(number, mention.start), unit);
     let arguments = (1..).zip(&event.arguments).map(|(number, argument)| {
         let api::Mention { text, start, end } = mention(number, &argument.mention);
         api::Argument { role: argument.role.clone(), text, start, end, score: argument.score }
@@ -122,8 +133,44 @@ pub fn event_at(id: &str, event: &Event, unit: Unit, start: impl Fn(usize, usize
             Modality::Other => api::Modality::Other,
         }),
         arguments: arguments.collect(),
+        date: event.date.clone(),
         corrected: event.corrected,
     }
+}
+
+pub fn stored_frame(it: &IndexedFrame, unit: Unit) -> api::Frame {
+    frame_at(&it.frame, unit, |mention, _| it.starts[mention][unit as usize])
+}
+
+/// As [`event_at`], with mentions numbered as [`eventlens_formats::frames::mentions`] lists them.
+fn frame_at(frame: &Frame, unit: Unit, start: impl Fn(usize, usize) -> usize) -> api::Frame {
+    let mut count = 0;
+    let mut mention = |mention: &Mention| {
+        count += 1;
+        mention_at(mention, start(count - 1, mention.start), unit)
+    };
+    let trigger = mention(&frame.trigger);
+    let harm = |harm: &Harm| match harm {
+        Harm::Dead => api::Harm::Dead,
+        Harm::Injured => api::Harm::Injured,
+        Harm::Missing => api::Harm::Missing,
+    };
+    let mut values = frame.roles.iter().map(|(_, value)| {
+        let FrameValue { value, evidence, date, toll: Toll { dead, injured, missing, at_least }, .. } =
+            value?.clone();
+        let (evidence, at_least) =
+            (evidence.iter().map(&mut mention).collect(), at_least.iter().map(harm).collect());
+        Some(api::FrameValue { value, evidence, date, dead, injured, missing, at_least })
+    });
+    let [time, place, casualties, after_effects, reason, participant] =
+        std::array::from_fn(|_| values.next()?);
+    let roles = api::FrameRoles { time, place, casualties, after_effects, reason, participant };
+    let (frame_type, subtype) = (frame.frame_type.clone(), frame.subtype.clone());
+    api::Frame { frame_type, subtype, score: frame.score, trigger, roles }
+}
+
+fn mention_at(mention: &Mention, start: usize, unit: Unit) -> api::Mention {
+    api::Mention { text: mention.text.clone(), start, end: start + length(mention.text.as_bytes(), unit) }
 }
 
 #[cfg(test)]

@@ -4,17 +4,17 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use eventlens_events::{Document, Event, WordSpan};
+use eventlens_events::{Document, Event, Frame, WordSpan};
 use eventlens_extractor::{self as extractor, Extractor, Host, Key, Reading, Schema, States};
-use eventlens_formats::Extraction;
 use eventlens_formats::readers::Input;
+use eventlens_formats::{Extraction, frames};
 use eventlens_plugin_api::{Code, Error, Result};
 
 use super::finalise::{Finding, finalise};
 use super::scheduler::Ticket;
 use super::units::{Ruler, UNITS};
 use super::{Daemon, Interrupt, Lens, Priority};
-use crate::store::{IndexedDocument, IndexedEvent};
+use crate::store::{IndexedDocument, IndexedEvent, IndexedFrame};
 use crate::watch::Settings;
 
 /// How many passages go between two reports of progress.
@@ -80,7 +80,7 @@ impl<'a> Work<'a> {
         let finding =
             Finding { settings, path, source: &source, reading: &reading, is_excerpt: false, part: None };
         let (ids, events) = finalise(finding, events)?;
-        Ok(Analysis { extraction: Extraction { source, document, events }, ids })
+        Ok(Analysis { extraction: Extraction { source, document, events, frames: Vec::new() }, ids })
     }
 }
 
@@ -155,23 +155,28 @@ impl From<Analysis> for IndexedDocument {
         let (places, text) = (extraction.places(), extraction.document.text());
         let ruler = Ruler::new(text);
         let in_all_units = |char| UNITS.map(|unit| ruler.of_char(char, unit));
-        let indexed = |(id, event): (String, &Event)| {
+        let indexed = |((id, event), frame): ((String, &Event), _)| {
             let mentions = [&event.trigger].into_iter().chain(event.arguments.iter().map(|it| &it.mention));
             let starts = Vec::from_iter(mentions.map(|mention| in_all_units(mention.start)));
             let place = places.at(event.trigger.start);
             let line_start = in_all_units(event.trigger.start + 1 - place.column);
             let columns = std::array::from_fn(|unit| 1 + starts[0][unit] - line_start[unit]);
             let sentence = extraction.sentence_of(event);
-            IndexedEvent { id, event: event.clone(), sentence, line: place.line, columns, starts }
+            IndexedEvent { id, event: event.clone(), sentence, line: place.line, columns, starts, frame }
         };
-        let events = ids.into_iter().zip(&extraction.events).map(indexed).collect();
-        Self { events, text: text.into(), source: extraction.source }
+        let events = ids.into_iter().zip(&extraction.events).zip(extraction.frames_of_events());
+        let events = events.map(indexed).collect();
+        let starts = |frame: &Frame| frames::mentions(frame).map(|it| in_all_units(it.start)).collect();
+        let frames =
+            extraction.frames.into_iter().map(|frame| IndexedFrame { starts: starts(&frame), frame });
+        Self { events, frames: frames.collect(), text: text.into(), source: extraction.source }
     }
 }
 
 impl From<IndexedDocument> for Analysis {
-    fn from(IndexedDocument { source, text, events }: IndexedDocument) -> Self {
+    fn from(IndexedDocument { source, text, events, frames }: IndexedDocument) -> Self {
         let (ids, events) = events.into_iter().map(|it| (it.id, it.event)).unzip();
-        Self { extraction: Extraction::new(source, text, events), ids }
+        let frames = frames.into_iter().map(|it| it.frame).collect();
+        Self { extraction: Extraction::new(source, text, events, frames), ids }
     }
 }

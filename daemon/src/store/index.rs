@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
 use super::database::Database;
-use super::{changes, terms};
+use super::{IndexedFrame, changes, frames, terms};
 use crate::server::Interrupt;
 
 /// An event's id is its file's id shifted by this, plus a number within the file. So a file's events
@@ -31,6 +31,8 @@ const MIGRATIONS: &[&str] = &["
         source TEXT NOT NULL, text TEXT NOT NULL);
     CREATE INDEX documents_by_file ON documents (file, name);
     CREATE TABLE events (id INTEGER PRIMARY KEY, document INTEGER NOT NULL, body TEXT NOT NULL);
+    CREATE TABLE frames (
+        document INTEGER NOT NULL, rank INTEGER NOT NULL, body TEXT NOT NULL, PRIMARY KEY (document, rank));
     CREATE VIRTUAL TABLE terms USING fts5 (list, content = '', contentless_delete = 1, detail = none, tokenize = ascii);
     CREATE TABLE changes (number INTEGER PRIMARY KEY, kind TEXT NOT NULL, path TEXT NOT NULL, name TEXT NOT NULL);
     CREATE TABLE origin (epoch TEXT NOT NULL);
@@ -71,6 +73,7 @@ pub struct IndexedDocument {
     pub source: Source,
     pub text: String,
     pub events: Vec<IndexedEvent>,
+    pub frames: Vec<IndexedFrame>,
 }
 
 /// An event with all that a hit shows, so that a query reads no document.
@@ -84,6 +87,8 @@ pub struct IndexedEvent {
     pub columns: [usize; 3],
     /// Where the trigger starts, and then each argument, in each unit.
     pub starts: Vec<[usize; 3]>,
+    /// Which of the document's frames draws on its sentence.
+    pub frame: Option<usize>,
 }
 
 impl Index {
@@ -142,7 +147,7 @@ impl Index {
         digest: i64,
         replaced: Option<i64>,
     ) -> Result<()> {
-        let IndexedDocument { source, text, events } = document;
+        let IndexedDocument { source, text, events, frames } = document;
         let rows = Vec::from_iter(events.iter().map(|event| (json(event), terms::of_event(event))));
         self.write(file.interrupt, |db| {
             let id = put_file(db, file, FileState::default())?;
@@ -158,6 +163,7 @@ impl Index {
                 db.prepare_cached("INSERT INTO terms (rowid, list) VALUES (?, ?)")?
                     .execute((event, terms))?;
             }
+            frames::put(db, row, frames)?;
             count_events(db, id, rows.len() as i64)?;
             changes::record(db, ChangeKind::Indexed, file.path, &source.id)
         })
@@ -245,6 +251,7 @@ fn remove_document(db: &Connection, row: i64) -> rusqlite::Result<Option<String>
         db.prepare_cached("DELETE FROM events WHERE id = ?")?.execute([event])?;
         db.prepare_cached("DELETE FROM terms WHERE rowid = ?")?.execute([event])?;
     }
+    db.prepare_cached("DELETE FROM frames WHERE document = ?")?.execute([row])?;
     count_events(db, file, -events)?;
     Ok(Some(name))
 }

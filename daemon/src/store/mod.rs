@@ -3,6 +3,8 @@
 mod cache;
 mod changes;
 mod database;
+mod days;
+mod frames;
 mod index;
 mod search;
 mod tally;
@@ -10,6 +12,7 @@ mod terms;
 
 pub use self::cache::Cache;
 pub use self::changes::{Change, Cursor};
+pub use self::frames::IndexedFrame;
 pub use self::index::{FileRecord, FileState, Index, IndexedDocument, IndexedEvent, Remarks};
 pub use self::search::{Found, Search};
 pub use self::tally::Tally;

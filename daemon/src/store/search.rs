@@ -8,8 +8,9 @@ use eventlens_plugin_api::{Code, Query, Result, RoleFilter};
 use globset::GlobSet;
 use rusqlite::{Connection, OptionalExtension};
 
+use super::days::Days;
 use super::index::{FILE_SHIFT, from_json};
-use super::{Index, IndexedDocument, IndexedEvent, terms};
+use super::{Index, IndexedDocument, IndexedEvent, IndexedFrame, frames, terms};
 use crate::watch::globs;
 
 /// After this many candidates in unwanted files, it is quicker to search again from the next wanted one.
@@ -18,9 +19,12 @@ const MOST_SKIPPED: usize = 256;
 const MOST_CONDITIONS: usize = 200;
 
 /// A query that has been checked.
+#[derive(Clone)]
 pub struct Search {
     query: Query,
     expression: Option<String>,
+    /// For the events that are left out only because they have no date.
+    undated: Option<String>,
     paths: Option<GlobSet>,
     /// The first event id to look at.
     first: i64,
@@ -32,6 +36,7 @@ pub struct Found {
     /// The document's.
     pub name: String,
     pub event: IndexedEvent,
+    pub frame: Option<IndexedFrame>,
 }
 
 /// A document with matches, and the most of them that are wanted.
@@ -53,13 +58,17 @@ impl Search {
         if expression.as_ref().is_some_and(|it| it.matches('"').count() > 2 * MOST_CONDITIONS) {
             return Err(invalid(&format!("a query may have at most {MOST_CONDITIONS} words")));
         }
+        let days = Days::of(&query).map_err(|cause| invalid(&cause))?;
+        let undated = days.as_ref().filter(|days| days.leaves_out_undated());
+        let undated = undated.and_then(|_| terms::within(expression.clone(), Some(&Days::UNDATED)));
+        let expression = terms::within(expression, days.as_ref());
         let after = query.after.as_ref().map_or(Ok(0), |after| after.parse::<i64>());
         let first = after.map_err(|_| invalid("`after` must be the `next` of a page"))?.saturating_add(1);
         let paths = globs(&query.paths, false, |glob| match Path::new(glob).is_absolute() {
             true => glob.into(),
             false => format!("**/{glob}"),
         });
-        Ok(Self { expression, paths: paths.map_err(|cause| invalid(&cause))?, first, query })
+        Ok(Self { expression, undated, paths: paths.map_err(|cause| invalid(&cause))?, first, query })
     }
 
     /// Whether an event meets the conditions. It loses the arguments that score too little.
@@ -78,6 +87,10 @@ impl Search {
             && (types.is_empty() || types.iter().any(|filter| type_matches(filter, &event.event_type)))
             && roles.iter().all(is_filled)
             && (!terms::words(words).is_empty() || holds(sentence, words))
+    }
+
+    fn admits_frame(&self, it: &IndexedFrame) -> bool {
+        self.query.min_score.is_none_or(|least| it.frame.score >= least)
     }
 
     /// Visits the matches among some event ids, in order.
@@ -144,11 +157,34 @@ impl Index {
     pub fn find(&self, search: &Search, limit: usize) -> Result<Vec<Found>> {
         self.database.read(|db| {
             let found = search.first(db, limit, |row, document, event| (row, document, event))?;
-            let placed = |(row, document, event)| {
+            let placed = |(row, document, event): (_, _, IndexedEvent)| {
                 let Match { path, name, .. } = matched(db, document, 0)?;
-                Ok(Found { row, path, name, event })
+                let frame = event.frame.map(|rank| frames::one(db, document, rank)).transpose()?;
+                Ok(Found { row, path, name, event, frame: frame.filter(|it| search.admits_frame(it)) })
             };
             found.into_iter().map(placed).collect()
+        })
+    }
+
+    /// How many events a search leaves out only because they have no date. `None` if it has no such filter.
+    pub fn undated(&self, search: &Search) -> Result<Option<usize>> {
+        let Some(undated) = &search.undated else { return Ok(None) };
+        let Query { words, types, roles, paths, min_score, .. } = &search.query;
+        let are_plain = words.is_empty() || !terms::words(words).is_empty();
+        let is_exact =
+            are_plain && types.is_empty() && roles.is_empty() && paths.is_empty() && min_score.is_none();
+        self.database.read(|db| {
+            if is_exact {
+                return db.query_row("SELECT count(*) FROM terms WHERE terms MATCH ?", [undated], |row| {
+                    row.get(0)
+                });
+            }
+            let (search, mut count) = (Search { expression: Some(undated.clone()), ..search.clone() }, 0);
+            search.scan(db, 0..i64::MAX, search.paths.as_ref(), |_, _, _| {
+                count += 1;
+                ControlFlow::Continue(())
+            })?;
+            Ok(Some(count))
         })
     }
 
@@ -179,6 +215,11 @@ impl Index {
         let all = Search::new(Query::default())?;
         self.database.read(|db| load_named(db, &all, path, name))
     }
+
+    pub(super) fn whole(&self, row: i64) -> Result<Option<IndexedDocument>> {
+        let all = Search::new(Query::default())?;
+        self.database.read(|db| load(db, &all, row))
+    }
 }
 
 fn matched(db: &Connection, row: i64, events: usize) -> rusqlite::Result<Match> {
@@ -194,11 +235,15 @@ fn load_named(
     path: &str,
     name: Option<&str>,
 ) -> rusqlite::Result<Option<IndexedDocument>> {
+    row_named(db, path, name)?.map_or(Ok(None), |row| load(db, search, row))
+}
+
+pub(super) fn row_named(db: &Connection, path: &str, name: Option<&str>) -> rusqlite::Result<Option<i64>> {
     let mut select = db.prepare_cached(
         "SELECT id FROM documents WHERE file = (SELECT id FROM files WHERE path = ?1) AND (name = ?2 OR ?2 IS NULL)
          ORDER BY line LIMIT 1",
     )?;
-    select.query_row((path, name), |row| row.get(0)).optional()?.map_or(Ok(None), |row| load(db, search, row))
+    select.query_row((path, name), |row| row.get(0)).optional()
 }
 
 fn load(db: &Connection, search: &Search, row: i64) -> rusqlite::Result<Option<IndexedDocument>> {
@@ -212,7 +257,8 @@ fn load(db: &Connection, search: &Search, row: i64) -> rusqlite::Result<Option<I
         events.push(event);
         ControlFlow::Continue(())
     })?;
-    Ok(Some(IndexedDocument { source, text, events }))
+    let frames = frames::all(db, row)?.into_iter().filter(|it| search.admits_frame(it)).collect();
+    Ok(Some(IndexedDocument { source, text, events, frames }))
 }
 
 /// The first file from `file` on whose path is wanted.

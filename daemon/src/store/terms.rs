@@ -1,4 +1,4 @@
-//! What the full-text index holds for an event: its words, and marks for its type, roles and score, so
+//! What the full-text index holds for an event: its words, and marks for its type, roles, date and score, so
 //! that any mix of filters is one search. Terms are letters and digits only, so no text is ever syntax.
 
 use eventlens_plugin_api::Query;
@@ -6,6 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::IndexedEvent;
+use super::days::{self, Days};
 
 /// An event is marked with each of these that its score reaches.
 const SCORE_LEVELS: [f32; 8] = [0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 1.0];
@@ -23,6 +24,7 @@ pub fn of_event(IndexedEvent { event, sentence, .. }: &IndexedEvent) -> String {
     let mut terms = marked("w", sentence);
     terms.extend(marked("t", &event.event_type));
     terms.extend(levels(event.score));
+    terms.extend(days::terms_of(event.date.as_deref()));
     for argument in &event.arguments {
         let role = role_mark(&argument.role);
         terms.extend(["w", "a", &role].iter().flat_map(|mark| marked(mark, &argument.mention.text)));
@@ -49,6 +51,12 @@ pub fn of_query(query: &Query) -> Option<String> {
     }
     conditions.retain(|condition| !condition.is_empty());
     (!conditions.is_empty()).then(|| conditions.join(" AND "))
+}
+
+/// Narrows an expression to exactly the events of some days.
+pub fn within(expression: Option<String>, days: Option<&Days>) -> Option<String> {
+    let days = days.map(|days| format!("({})", days.terms().join(" OR ")));
+    expression.into_iter().chain(days).reduce(|others, days| format!("{others} AND {days}"))
 }
 
 fn marked(mark: &str, text: &str) -> Vec<String> {

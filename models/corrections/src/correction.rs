@@ -82,7 +82,7 @@ impl Correction {
 }
 
 impl Step {
-    pub(crate) fn has_reviewed(&self, role: &str) -> bool {
+    pub fn has_reviewed(&self, role: &str) -> bool {
         self.reviewed.iter().any(|reviewed| reviewed == role)
     }
 }

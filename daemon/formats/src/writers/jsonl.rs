@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use eventlens_events::Event;
+use eventlens_events::{Event, Frame};
 use serde::Serialize;
 
 use super::WriteOptions;
@@ -15,6 +15,8 @@ struct Line<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     date: Option<Date>,
     events: Vec<PlacedEvent<'a>>,
+    frame: Option<&'a Frame>,
+    frames: &'a [Frame],
     #[serde(skip_serializing_if = "Option::is_none")]
     path: Option<&'a str>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
@@ -41,7 +43,7 @@ struct TriggerPlace {
 }
 
 pub fn write(out: &mut impl Write, extraction: &Extraction, options: WriteOptions) -> io::Result<()> {
-    let Extraction { source, document, events } = extraction;
+    let Extraction { source, document, events, frames } = extraction;
     let places = options.with_places.then(|| extraction.places());
     let events = events.iter().map(|event| {
         let trigger = &event.trigger;
@@ -57,6 +59,8 @@ pub fn write(out: &mut impl Write, extraction: &Extraction, options: WriteOption
         language: source.language,
         date: source.date,
         events: events.collect(),
+        frame: frames.first(),
+        frames,
         path: options.with_places.then_some(&source.path),
         page_starts: &source.pages,
         text: options.with_text.then(|| document.text()),

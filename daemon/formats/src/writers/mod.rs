@@ -50,7 +50,7 @@ pub struct WriteOptions {
     pub format: Format,
     /// Whether JSONL includes each document's text.
     pub with_text: bool,
-    /// Whether text and JSONL give each event's `path:line:column`. The other formats do not vary.
+    /// Whether this is a list of matches, for which text and JSONL give each event's `path:line:column`.
     pub with_places: bool,
 }
 
@@ -120,7 +120,7 @@ impl Stream {
                 text::write(&mut plain, extraction, self.options)?;
             }
             Format::Jsonl => jsonl::write(stream, extraction, self.options)?,
-            Format::Csv => csv::write(stream, extraction)?,
+            Format::Csv => csv::write(stream, extraction, self.options)?,
             Format::Html => report::write(stream, extraction)?,
             Format::Brat => unreachable!("brat is written to a folder"),
         }

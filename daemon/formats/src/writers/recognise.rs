@@ -12,12 +12,12 @@ use super::{brat, csv, report};
 const HEAD_BYTES: u64 = 8192;
 
 static OPENING: LazyLock<Regex> = LazyLock::new(|| {
-    let event = r#"    \S.* ".*" [01]\.[0-9]{2}( \(.*\))?\n"#;
+    let scored = r#"\S.* ".*" [01]\.[0-9]{2}( on [-0-9]+)?( \(.*\))?\n"#;
     let forms = [
         format!(r"(\xef\xbb\xbf)?{}\r?\n", csv::HEADER),
         regex::escape(report::OPENING),
         r#"\{"id":"([^"\\]|\\.)*","language":"[a-z]+",("date":"[-0-9]+",)?"events":\["#.into(),
-        format!(r".+\n(  no events\n\n|\n?  .*\n{event})"),
+        format!(r".+\n(  no events\n\n|\n  frame {scored}|\n?  .*\n    {scored})"),
     ];
     Regex::new(&format!(r"(?-u)\A({})", forms.join("|"))).expect("the pattern is valid")
 });

@@ -1,16 +1,17 @@
-//! Events for a person to read: each sentence, then the events that its triggers name. Colours are
-//! always written, and the stream drops them where they are not wanted.
+//! Results for a person to read: the frames, then each sentence with the events that its triggers name.
+//! Colours are always written, and the stream drops them where they are not wanted.
 
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use eventlens_events::{Event, Modality};
+use eventlens_events::{Event, Frame, Modality};
 
 use super::WriteOptions;
-use crate::Extraction;
+use crate::{Extraction, frames};
 
 const HEADING: Style = Style::new().bold().underline();
 const TRIGGER: Style = AnsiColor::Magenta.on_default().bold();
+const FRAME: Style = AnsiColor::Green.on_default().bold();
 const ROLE: Style = AnsiColor::Cyan.on_default();
 const CAUTION: Style = AnsiColor::Yellow.on_default();
 const QUIET: Style = Style::new().dimmed();
@@ -25,10 +26,13 @@ pub fn write(out: &mut impl Write, extraction: &Extraction, options: WriteOption
             writeln!(out, "  {QUIET}no events{QUIET:#}")?;
         }
         writeln!(out)?;
+        extraction.frames.iter().try_for_each(|frame| write_frame(out, extraction, frame))?;
     }
+    let mut frames = places.as_ref().map(|_| extraction.first_frames_of_events()).into_iter().flatten();
     // In a list of places, each event has its own.
-    let share_quote =
-        |a: &Event, b: &Event| places.is_none() && extraction.quote_of(a) == extraction.quote_of(b);
+    let share_quote = |a: &Event, b: &Event| {
+        places.is_none() && extraction.quote_of(&a.trigger) == extraction.quote_of(&b.trigger)
+    };
     for group in events.chunk_by(share_quote) {
         let start = group[0].trigger.start;
         if let Some(places) = &places {
@@ -38,23 +42,45 @@ pub fn write(out: &mut impl Write, extraction: &Extraction, options: WriteOption
         let page = source.page_at(start).map(|page| format!(" (page {page})")).unwrap_or_default();
         writeln!(out, "  {QUIET}{}{page}{QUIET:#}", printable(&extraction.sentence_of(&group[0])))?;
         group.iter().try_for_each(|event| write_event(out, extraction, event))?;
+        if let Some(frame) = frames.next().flatten() {
+            writeln!(out, "    {FRAME}frame{FRAME:#} {}", frames::summary(&extraction.frames[frame]))?;
+        }
         writeln!(out)?;
     }
     Ok(())
 }
 
+fn write_frame(out: &mut impl Write, extraction: &Extraction, frame: &Frame) -> io::Result<()> {
+    let (subtype, trigger) = (&frame.subtype, extraction.words_of(&frame.trigger));
+    writeln!(out, "  {FRAME}frame {subtype}{FRAME:#} \"{trigger}\" {QUIET}{:.2}{QUIET:#}", frame.score)?;
+    write_roles(
+        out,
+        4,
+        frames::filled(frame).map(|(role, value)| (role, frames::with_facts(value))).collect(),
+    )?;
+    writeln!(out)
+}
+
 fn write_event(out: &mut impl Write, extraction: &Extraction, event: &Event) -> io::Result<()> {
     let (event_type, trigger) = (printable(&event.event_type), extraction.words_of(&event.trigger));
     write!(out, "    {TRIGGER}{event_type}{TRIGGER:#} \"{trigger}\" {QUIET}{:.2}{QUIET:#}", event.score)?;
+    event.date.iter().try_for_each(|date| write!(out, " on {date}"))?;
     match event.modality {
         Some(Modality::Generic) => writeln!(out, " {CAUTION}(in general){CAUTION:#}")?,
         Some(Modality::Other) => writeln!(out, " {CAUTION}(denied, planned or possible){CAUTION:#}")?,
         Some(Modality::Actual) | None => writeln!(out)?,
     }
-    let width = event.arguments.iter().map(|argument| argument.role.chars().count()).max().unwrap_or(0);
-    for argument in &event.arguments {
-        let (role, text) = (printable(&argument.role), extraction.words_of(&argument.mention));
-        writeln!(out, "      {ROLE}{role:width$}{ROLE:#}  {text}")?;
+    write_roles(
+        out,
+        6,
+        event.arguments.iter().map(|it| (&*it.role, extraction.words_of(&it.mention))).collect(),
+    )
+}
+
+fn write_roles(out: &mut impl Write, indent: usize, roles: Vec<(&str, String)>) -> io::Result<()> {
+    let width = roles.iter().map(|(role, _)| role.chars().count()).max().unwrap_or(0);
+    for (role, text) in roles {
+        writeln!(out, "{:indent$}{ROLE}{:width$}{ROLE:#}  {text}", "", printable(role))?;
     }
     Ok(())
 }

@@ -71,7 +71,7 @@ pub fn run(options: Options) -> Result<ExitCode> {
     let mut results = pipeline.extract_all(inputs).map(|result| corrections.corrected(result?, &ontology));
     let written = results.try_fold(0, |written, result| match result {
         Ok(mut extraction) => {
-            options.filter.apply(&mut extraction.events);
+            options.filter.apply(&mut extraction);
             progress.writing(&extraction.source, output.is_none(), || writer.write(&extraction))?;
             anyhow::Ok(written + 1)
         }

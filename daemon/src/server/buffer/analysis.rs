@@ -131,7 +131,7 @@ impl Client<'_> {
             false => reading.events_among(WordSpan::new(0, document.words().len())).map_err(failure)?,
         };
         let (ids, events) = finalise(self.finding(settings, &source, &reading, None), events)?;
-        Ok(Analysis { extraction: Extraction { source, document, events }, ids })
+        Ok(Analysis { extraction: Extraction { source, document, events, frames: Vec::new() }, ids })
     }
 
     /// Sends the events of the sentences that a stretch touches.

@@ -168,5 +168,6 @@ fn given(
 
 fn for_client(call: &Call, Analysis { extraction, ids }: &Analysis, with_text: bool) -> Document {
     let ruler = Ruler::new(extraction.document.text());
-    ruler.document(&extraction.source, ruler.events(ids.iter().zip(&extraction.events), call.unit), with_text)
+    let events = ruler.events(ids.iter().zip(&extraction.events), call.unit);
+    ruler.document(&extraction.source, events, ruler.frames(&extraction.frames, call.unit), with_text)
 }

@@ -10,7 +10,7 @@ use super::absolute;
 use super::extraction::locate;
 use crate::server::connection::Call;
 use crate::server::real_path;
-use crate::server::units::{Ruler, event_at};
+use crate::server::units::{Ruler, event_at, stored_frame};
 use crate::server::work::Analysis;
 use crate::store::{Found, IndexedDocument, Search};
 
@@ -26,24 +26,28 @@ pub fn query(call: &Call, query: Query) -> Result<Page> {
         let cause = format!("`limit` may be at most {LONGEST_PAGE}\nhelp: pass a page's `next` as `after`");
         return Err(Code::INVALID_PARAMS.because(cause));
     }
-    let found = call.daemon.index.find(&Search::new(query)?, limit)?;
+    let (is_first, search, index) = (query.after.is_none(), Search::new(query)?, &call.daemon.index);
+    let found = index.find(&search, limit)?;
+    let undated = if is_first { index.undated(&search)? } else { None };
     let next = found.last().filter(|_| found.len() == limit).map(|last| last.row.to_string());
-    let hits = found.into_iter().map(|Found { path, name, event: it, .. }| Hit {
+    let hits = found.into_iter().map(|Found { path, name, event: it, frame, .. }| Hit {
         event: event_at(&it.id, &it.event, unit, |mention, _| it.starts[mention][unit as usize]),
+        frame: frame.map(|frame| stored_frame(&frame, unit)),
         path,
         id: name,
         line: it.line,
         column: it.columns[unit as usize],
         sentence: it.sentence,
     });
-    Ok(Page { hits: hits.collect(), next })
+    Ok(Page { hits: hits.collect(), next, undated })
 }
 
 pub fn stream(call: &Call, StreamQuery { query, token }: StreamQuery) -> Result<Exported> {
-    each_match(call, query, &None, |IndexedDocument { source, text, events }| {
+    each_match(call, query, &None, |IndexedDocument { source, text, events, frames }| {
         let ruler = Ruler::new(&text);
         let events = ruler.events(events.iter().map(|it| (&it.id, &it.event)), call.unit);
-        let document = ruler.document(&source, events, true);
+        let frames = frames.iter().map(|frame| stored_frame(frame, call.unit)).collect();
+        let document = ruler.document(&source, events, frames, true);
         let source = serde_json::json!(source);
         call.connection.notify(&Matched { token: token.clone(), document, source })
     })
@@ -79,7 +83,7 @@ pub fn export(
         (None, Some(path)) => {
             let analysis = locate(call, &path, id.as_deref(), &progress)?.analysis;
             write(&analysis.extraction)?;
-            Exported { documents: 1, events: analysis.ids.len(), content: None }
+            Exported { documents: 1, events: analysis.ids.len(), undated: None, content: None }
         }
         _ => return Err(invalid(&"give either `query` or `path`")),
     };
@@ -103,7 +107,7 @@ fn each_match(
 ) -> Result<Exported> {
     let (search, index) = (Search::new(query)?, &call.daemon.index);
     let matches = index.matches(&search)?;
-    let mut exported = Exported { documents: 0, events: 0, content: None };
+    let mut exported = Exported { documents: 0, events: 0, undated: index.undated(&search)?, content: None };
     for (done, found) in (1..).zip(&matches) {
         call.interrupt.check()?;
         if let Some(document) = index.load(&search, found)? {

@@ -10,6 +10,7 @@ use serde_json::Value;
 use tokio::task::block_in_place;
 
 use crate::server::connection::{Call, Connection, parameters};
+use crate::server::units::stored_frame;
 use crate::store::{Change, Cursor};
 
 const MOST_ON_CONNECTION: usize = 64;
@@ -74,7 +75,14 @@ async fn follow(
             writes.changed().await.ok();
         }
         for Change { cursor, kind, path, name } in changes {
-            let changed = Changed { subscription, cursor: cursor.to_string(), kind, path, id: name };
+            let frames = (kind == ChangeKind::Indexed).then(|| block_in_place(|| index.frames(&path, &name)));
+            let frames = frames
+                .transpose()?
+                .iter()
+                .flatten()
+                .map(|it| stored_frame(it, *connection.unit.lock()))
+                .collect();
+            let changed = Changed { subscription, cursor: cursor.to_string(), kind, path, id: name, frames };
             let sending = connection.send(Frame::call(None, Changed::METHOD, &changed));
             tokio::time::timeout(PATIENCE, sending).await.map_err(|_| {
                 Code::STALLED.because(format!(

@@ -74,7 +74,7 @@ impl Folder {
 
     pub fn write(&mut self, extraction: &Extraction) -> io::Result<()> {
         let stem = self.stem_for(extraction);
-        let annotations = standoff::annotations(&extraction.events, &mut self.configuration);
+        let annotations = standoff::annotations(extraction, &mut self.configuration);
         self.add(format!("{stem}.txt"), extraction.document.text())?;
         self.add(format!("{stem}.ann"), &annotations)
     }

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
-use eventlens_events::{Event, Modality};
+use eventlens_events::{Event, Frame, Modality};
 use quick_xml::escape::partial_escape;
 use serde::Serialize;
 
-use crate::{Date, Extraction, dates};
+use crate::{Date, Extraction, frames};
 
 pub const OPENING: &str = "<!doctype html>\n<!-- Written by eventlens -->\n";
 
@@ -37,6 +37,7 @@ pub fn write(out: &mut impl Write, extraction: &Extraction) -> io::Result<()> {
     let Extraction { source, events, .. } = extraction;
     write!(out, "<article><h3>{}</h3>", partial_escape(super::printable(&source.id)))?;
     source.date.iter().try_for_each(|date| write!(out, "<time>{date}</time>"))?;
+    extraction.frames.iter().try_for_each(|frame| write_frame(out, extraction, frame))?;
     write!(out, "<div class=\"text\" lang=\"{}\">", source.language.code())?;
     write_marked(out, extraction)?;
     write!(out, "</div><script type=\"application/json\">[")?;
@@ -56,15 +57,34 @@ pub fn close(out: &mut impl Write) -> io::Result<()> {
     )
 }
 
+/// A value shows the words that it rests on, unless it is just those.
+fn write_frame(out: &mut impl Write, extraction: &Extraction, frame: &Frame) -> io::Result<()> {
+    let (subtype, trigger) =
+        (partial_escape(&frame.subtype), partial_escape(extraction.words_of(&frame.trigger)));
+    write!(
+        out,
+        "<section class=\"frame\"><h4>{subtype} <span class=\"quiet\">“{trigger}” {:.2}</span></h4><dl>",
+        frame.score
+    )?;
+    for (role, value) in frames::filled(frame) {
+        write!(out, "<dt>{}</dt><dd>{}", role.replace('_', " "), partial_escape(frames::with_facts(value)))?;
+        let evidence = Vec::from_iter(value.evidence.iter().map(|it| extraction.words_of(it)));
+        if evidence.iter().any(|words| *words != super::printable(&value.value)) {
+            write!(out, "<div class=\"quiet\">“{}”</div>", partial_escape(evidence.join("”, “")))?;
+        }
+        write!(out, "</dd>")?;
+    }
+    write!(out, "</dl></section>")
+}
+
 fn found<'a>(extraction: &Extraction, event: &'a Event) -> Found<'a> {
-    let mut times = event.arguments.iter().filter(|argument| argument.role.eq_ignore_ascii_case("time"));
     let arguments = event.arguments.iter().map(|it| (it.role.as_str(), extraction.words_of(&it.mention)));
     Found {
         event_type: &event.event_type,
         score: event.score,
         modality: event.modality,
         trigger: extraction.words_of(&event.trigger),
-        date: times.find_map(|time| dates::parse(&time.mention.text, None).ok()).or(extraction.source.date),
+        date: event.date.as_ref().and_then(|date| date.parse().ok()).or(extraction.source.date),
         page: extraction.source.page_at(event.trigger.start),
         sentence: extraction.sentence_of(event),
         arguments: arguments.collect(),

@@ -140,7 +140,7 @@ function drawTimeline(events) {
   byId("timeline").replaceChildren(...bars);
   const undated = events.filter((it) => !it.date).length;
   byId("timeline-note").textContent =
-    `The tallest bar is ${counted(most, "event")}. An event has the full date that the text gives it, or else its document's.` +
+    `The tallest bar is ${counted(most, "event")}. An event has the day that its time names, or else its document's date.` +
     (undated ? ` Left out: ${counted(undated, "event")} with no date.` : "");
 }
 

@@ -6,8 +6,8 @@ use std::fmt;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{ARGUMENT, MODALITY};
-use crate::Modality;
+use super::{ARGUMENT, EVIDENCE, FRAME, MODALITY};
+use crate::{FrameRoles, Modality};
 
 const NAME_COMMENT: &str = "# eventlens-name ";
 
@@ -39,7 +39,7 @@ impl Configuration {
         let mut spelling = name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
         // brat takes a role's last digits for a count.
         while spelling.ends_with(|c: char| c.is_ascii_digit())
-            || spelling == ARGUMENT
+            || [ARGUMENT, FRAME, EVIDENCE].contains(&&*spelling)
             || self.spellings.values().any(|taken| *taken == spelling)
         {
             spelling.push('_');
@@ -51,8 +51,11 @@ impl Configuration {
 
 impl fmt::Display for Configuration {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(f, "[entities]\n{ARGUMENT}\n")?;
-        writeln!(f, "[relations]\n<OVERLAP>\tArg1:<ANY>, Arg2:<ANY>, <OVL-TYPE>:<ANY>\n\n[events]")?;
+        writeln!(f, "[entities]\n{ARGUMENT}\n{FRAME}\n{EVIDENCE}\n\n[relations]")?;
+        for role in FrameRoles::NAMES {
+            writeln!(f, "{FRAME}-{role}\tArg1:{FRAME}, Arg2:{EVIDENCE}")?;
+        }
+        writeln!(f, "<OVERLAP>\tArg1:<ANY>, Arg2:<ANY>, <OVL-TYPE>:<ANY>\n\n[events]")?;
         for (event_type, roles) in &self.types {
             let roles = Vec::from_iter(roles.iter().map(|role| format!("{role}*:{ARGUMENT}")));
             writeln!(f, "{}", format!("{event_type}\t{}", roles.join(", ")).trim_end())?;

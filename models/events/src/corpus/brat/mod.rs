@@ -16,6 +16,9 @@ pub const CONFIGURATION: &str = "annotation.conf";
 
 /// The entity type of every argument.
 pub const ARGUMENT: &str = "Argument";
+/// The entity types of a frame's trigger and of its evidence, which relations join.
+pub const FRAME: &str = "Frame";
+pub const EVIDENCE: &str = "Evidence";
 pub const MODALITY: &str = "Modality";
 
 pub(super) fn is_brat(path: &Path) -> bool {
