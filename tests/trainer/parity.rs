@@ -36,7 +36,7 @@ fn an_export_gives_the_trainers_scores() {
     let parameters = Parameters::new(&weights, &shape, &recipe.settings, hardware).unwrap();
 
     let dev = Dataset::load_all(&recipe, &recipe.dev, &vocabulary).unwrap().remove(0);
-    let batch = Batch::new(&dev, &stretches(&dev, design, 100), &vocabulary, None).unwrap();
+    let batch = Batch::new(&dev, &stretches(&dev, design, 100), design.asking, &vocabulary, None).unwrap();
     let scores = Network::new(parameters, shape, design, hardware).run(&batch, 0.0);
 
     for (precision, tolerance) in [(Precision::Float, 0.002), (Precision::Int8, 0.3)] {

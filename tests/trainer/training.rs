@@ -1,7 +1,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use crate::workshop::{NEW_MODEL, Workshop, bytes, log};
+use crate::workshop::{NEW_MODEL, Workshop, bytes, corpus, log};
 
 const TEXT: &str = "farmers paid rebels in accra.\n\nminers attacked police in lima.";
 
@@ -65,4 +65,33 @@ fn a_killed_run_resumes_and_ends_with_the_same_model() {
 
     let again = log(workshop.recipe("killed", NEW_MODEL, settings), false);
     assert!(again.contains("a finished model is here already"), "{again}");
+}
+
+#[test]
+fn the_papers_model_asks_one_question_a_pass_and_gives_one_span_a_role() {
+    let workshop = Workshop::new();
+    let design = "design = { shared_layers = 0, words_before = 600, words_after = 600, asking = 'single' }";
+    let sources =
+        ["train", "dev"].map(|it| format!("{it} = [{{ path = 'one.jsonl', ontology = 'tiny.toml' }}]"));
+    workshop.write("one.jsonl", corpus(3, 150, 1));
+    let settings = "settings = { rank = 8, batch_pieces = 400, epochs = 8, patience = 8, dropout = 0, \
+        learning_rate = 4e-3, head_learning_rate = 4e-3 }";
+    workshop.write("single.toml", [NEW_MODEL, design, settings, &sources.join("\n")].join("\n"));
+    log(workshop.command("single.toml --output single"), true);
+    assert_eq!(workshop.extract("single", "farmers paid rebels in accra."), EVENTS[..1]);
+
+    // More words than one sequence holds, and many that could answer.
+    let long =
+        format!("{0}farmers paid rebels in accra.\n\n{0}", "miners saw police in lima.\n\n".repeat(90));
+    let events = workshop.extract("single", &long);
+    assert!(events.len() == 1 && events[0].matches(" place=").count() <= 1, "{events:?}");
+}
+
+#[test]
+fn a_blended_corpus_shrinks_from_epoch_to_epoch() {
+    let workshop = Workshop::new();
+    let source = "train = [{ path = 'train.jsonl', ontology = 'tiny.toml', first = 40, blend = 0.5 }]";
+    workshop.write("blend.toml", format!("{NEW_MODEL}\n{source}\nsettings.batch_pieces = 1"));
+    let log = log(workshop.command("blend.toml"), true);
+    assert!(["1: 40 steps", "2: 20 steps", "3: 10 steps"].iter().all(|it| log.contains(it)), "{log}");
 }

@@ -40,8 +40,8 @@ impl Workshop {
         workshop.write("base/tokenizer.json", tokenizer(&words));
         workshop.write("base/model.safetensors", weights(words.len()));
         workshop.write("tiny.toml", ONTOLOGY);
-        workshop.write("train.jsonl", corpus(1, 240));
-        workshop.write("dev.jsonl", corpus(2, 100));
+        workshop.write("train.jsonl", corpus(1, 240, 2));
+        workshop.write("dev.jsonl", corpus(2, 100, 2));
         workshop
     }
 
@@ -165,12 +165,12 @@ fn weights(words: usize) -> Vec<u8> {
     Weights::serialize(&tensors).unwrap()
 }
 
-/// Texts of two sentences such as "rebels attacked miners in lima."
-fn corpus(seed: u64, count: usize) -> String {
+/// Texts of sentences such as "rebels attacked miners in lima."
+pub fn corpus(seed: u64, count: usize, sentences: usize) -> String {
     let mut random = StdRng::seed_from_u64(seed);
     let mut record = || {
         let (mut text, mut events) = (String::new(), Vec::new());
-        for _ in 0..2 {
+        for _ in 0..sentences {
             let (verb, event_type) = *VERBS.choose(&mut random).unwrap();
             let mut pick = |words: &[&'static str]| *words.choose(&mut random).unwrap();
             let [attacker, trigger, target, _, place] =

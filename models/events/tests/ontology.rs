@@ -107,3 +107,15 @@ fn names_are_read_by_their_parts() {
     );
     assert!(!type_matches("attack", "crime.cyberattack"));
 }
+
+#[test]
+fn a_template_question_takes_its_wh_word_from_the_role() {
+    let ask = |name: &str, question: &str| {
+        let from = Default::default();
+        eventlens_events::ontology::Role { name: name.into(), question: question.into(), from }
+            .template_question("sold")
+    };
+    assert_eq!(ask("PaymentBarter", "For what price?"), "What is the payment barter of the event sold?");
+    assert_eq!(ask("recipient", "To whom?"), "Who is the recipient of the event sold?");
+    assert_eq!(ask("Who sold something?", "Who sold something?"), "Who sold something?");
+}

@@ -21,6 +21,7 @@ mod host;
 mod reading;
 mod runtime;
 mod schema;
+mod single;
 
 pub use error::{Error, Result};
 pub use eventlens_frames::{Aggregator, Grounded};

@@ -230,6 +230,17 @@ impl<'a> Reading<'a> {
     }
 
     fn answers(&self, (trigger, event_type): Asked) -> Result<Answers> {
+        if !self.extractor.design.asking.is_packed() {
+            let (extractor, ontology) = (self.extractor, self.schema.ontology());
+            let roles = (&ontology.types[event_type].roles[..], ontology.spans);
+            return extractor.ask_singly(
+                self,
+                self.window_words(trigger),
+                Some(trigger),
+                roles,
+                extractor.thresholds,
+            );
+        }
         let questions = self.schema.questions(self.extractor, event_type)?;
         self.ask(self.window_words(trigger), Some(trigger), questions, self.extractor.thresholds)
     }

@@ -92,11 +92,12 @@ impl<'d> Predictions<'d> {
     fn new(network: &Network, dataset: &'d Dataset, vocabulary: &Vocabulary, budget: usize) -> Result<Self> {
         let lowest = f64::from(*TWENTIETHS.start()) / 20.0;
         let lenient = Thresholds { trigger: lowest, argument: lowest, further_argument: lowest };
+        let lenient = network.design.asking.limit(lenient);
         let has_guessed_labels = dataset.samples.iter().any(|sample| sample.has_guessed_labels);
         let _guard = tch::no_grad_guard();
         let mut predictions = Self::default();
         for group in Stretch::group(stretches(dataset, network.design, budget), budget) {
-            let mut batch = Batch::new(dataset, &group, vocabulary, None)?;
+            let mut batch = Batch::new(dataset, &group, network.design.asking, vocabulary, None)?;
             batch.searched.retain(|_| !has_guessed_labels);
             let scores = network.run(&batch, 0.0);
             predictions.passages.extend(scores.of_passages(&batch).into_iter().zip(batch.searched));

@@ -114,6 +114,11 @@ pub struct Source {
     /// The part of the run after which the corpus is left out.
     #[serde(default = "whole", deserialize_with = "fraction")]
     pub until: f64,
+    /// Each epoch draws this much of what the one before drew. 1 merges the corpus with the rest.
+    #[serde(default = "whole", deserialize_with = "fraction")]
+    pub blend: f64,
+    /// Keeps no more than this many documents.
+    pub first: Option<usize>,
     /// Learn or measure this task alone.
     pub only: Option<Task>,
     /// Keeps the documents whose id matches, with `*` for any text.
@@ -152,11 +157,17 @@ impl Source {
             share,
             after: 0.0,
             until: whole(),
+            blend: whole(),
+            first: None,
             only: None,
             ids: None,
             entities: None,
             partly_labelled: false,
         }
+    }
+
+    pub fn share_in(&self, epoch: usize) -> f64 {
+        self.share * self.blend.powf(epoch as f64)
     }
 
     pub fn has(&self, task: Task) -> bool {

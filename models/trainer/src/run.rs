@@ -170,7 +170,8 @@ impl<'r> Run<'r> {
             let mut random = StdRng::seed_from_u64(seed.rotate_left(32) ^ self.progress.total_steps as u64);
             tch::manual_seed(random.random());
             let variation = Some((&mut random, other_types));
-            let batch = Batch::new(&self.train[*dataset], stretches, &self.vocabulary, variation)?;
+            let asking = self.network.design.asking;
+            let batch = Batch::new(&self.train[*dataset], stretches, asking, &self.vocabulary, variation)?;
             let loss = loss(&self.network.run(&batch, dropout), &batch, self.network.hardware);
             let value = loss.double_value(&[]);
             ensure!(value.is_finite(), "the loss is not a number\nhelp: lower `learning_rate`");
@@ -220,7 +221,13 @@ impl<'r> Run<'r> {
         let (mut sample, mut pieces) = (Vec::new(), 0);
         for (dataset, stretches) in plan(&mut self.train, self.progress.epoch, design, self.settings) {
             let variation = Some((&mut random, 1));
-            let batch = Batch::new(&self.train[dataset], &stretches[..1], &self.vocabulary, variation)?;
+            let batch = Batch::new(
+                &self.train[dataset],
+                &stretches[..1],
+                design.asking,
+                &self.vocabulary,
+                variation,
+            )?;
             pieces += batch.sequences.iter().map(Vec::len).sum::<usize>();
             sample.push(batch);
             if pieces >= SAMPLE_PIECES {
@@ -250,11 +257,18 @@ fn starting_point(recipe: &Recipe) -> Result<(Base, Option<Model>)> {
 
 fn identify(manifest: &Manifest, settings: &Settings, train: &[Dataset]) -> u64 {
     let mut hasher = Xxh3::new();
-    format!("{manifest:?} {settings:?}").hash(&mut hasher);
+    stated(format!("{manifest:?} {settings:?}")).hash(&mut hasher);
     for dataset in train {
-        format!("{:?}", dataset.source).hash(&mut hasher);
+        stated(format!("{:?}", dataset.source)).hash(&mut hasher);
         dataset.ontology.hash(&mut hasher);
         dataset.samples.iter().for_each(|it| (it.text.piece_count(), it.events.len()).hash(&mut hasher));
     }
     hasher.digest()
+}
+
+/// These keys count only where they are set, so that a checkpoint opens in versions with and without them.
+fn stated(keys: String) -> String {
+    [", asking: Packed", ", blend: 1.0", ", first: None"]
+        .iter()
+        .fold(keys, |keys, unset| keys.replace(unset, ""))
 }

@@ -7,6 +7,7 @@ mod rams;
 mod squad;
 mod tokens;
 
+use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::Path;
 
@@ -14,6 +15,7 @@ use flate2::read::MultiGzDecoder;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
+pub use self::rams::role as rams_role;
 use crate::record::{Record, RecordArgument, json_cause};
 use crate::{CharSpan, GivenTrigger, Mistake, Modality};
 
@@ -51,6 +53,19 @@ pub struct LabelledDocument {
     pub entities: Vec<LabelledArgument>,
     /// Reading comprehension: questions about no event in particular.
     pub questions: Vec<Question>,
+    pub layout: Layout,
+}
+
+/// How a corpus has written a document. Each part is empty where its format has no such thing.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Layout {
+    pub tokens: Vec<CharSpan>,
+    /// The first token of each sentence.
+    pub sentence_starts: Vec<usize>,
+    /// Entity mentions by their ids, which coreference files refer to.
+    pub entity_ids: BTreeMap<String, CharSpan>,
+    /// The document's line in its file.
+    pub record: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -133,6 +148,7 @@ impl Corpus {
                     if document.id.is_empty() {
                         document.id = format!("{origin}:{number}");
                     }
+                    document.layout.record = line.into();
                     corpus.documents.push(document);
                 }
                 Err(cause) => corpus.mistakes.push(Mistake::new(origin, cause).on_line(number)),

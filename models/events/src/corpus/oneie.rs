@@ -1,11 +1,12 @@
 //! WikiEvents and OneIE. Their `text` does not match their offsets, so only `tokens` is read.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::tokens::Tokens;
-use super::{LabelledArgument, LabelledDocument, LabelledEvent, from_json};
+use super::{LabelledArgument, LabelledDocument, LabelledEvent, Layout, from_json};
 
 #[derive(Deserialize)]
 struct Record {
@@ -13,9 +14,20 @@ struct Record {
     sent_id: Option<String>,
     wnd_id: Option<String>,
     tokens: Vec<String>,
+    sentences: Option<Sentences>,
+    #[serde(default)]
+    sentence_starts: Vec<usize>,
     #[serde(default)]
     entity_mentions: Vec<Entity>,
     event_mentions: Vec<Event>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Sentences {
+    /// WikiEvents gives each one's tokens and its text.
+    Tokenised(Vec<(Vec<IgnoredAny>, IgnoredAny)>),
+    Other(IgnoredAny),
 }
 
 #[derive(Deserialize)]
@@ -48,7 +60,7 @@ struct Argument {
 pub(super) fn parse(line: &str) -> Result<LabelledDocument, String> {
     let record: Record = from_json(line)?;
     let tokens = Tokens::join(&record.tokens);
-    let mut spans = HashMap::new();
+    let mut spans = BTreeMap::new();
     let mut entities = Vec::new();
     for entity in record.entity_mentions {
         let span = tokens.span(entity.start, entity.end)?;
@@ -65,6 +77,14 @@ pub(super) fn parse(line: &str) -> Result<LabelledDocument, String> {
         let trigger = tokens.span(event.trigger.start, event.trigger.end)?;
         events.push(LabelledEvent::new(event.event_type, trigger, arguments));
     }
+    let lengths = match record.sentences {
+        Some(Sentences::Tokenised(all)) => Vec::from_iter(all.iter().map(|(tokens, _)| tokens.len())),
+        _ => {
+            let ends = record.sentence_starts.iter().copied().skip(1).chain([record.tokens.len()]);
+            ends.zip(&record.sentence_starts).map(|(end, &start)| end.saturating_sub(start)).collect()
+        }
+    };
+    let layout = Layout { entity_ids: spans, ..tokens.layout(lengths) };
     let id = record.sent_id.or(record.wnd_id).unwrap_or(record.doc_id);
     Ok(LabelledDocument {
         id,
@@ -74,5 +94,6 @@ pub(super) fn parse(line: &str) -> Result<LabelledDocument, String> {
         rejected: Vec::new(),
         entities,
         questions: Vec::new(),
+        layout,
     })
 }

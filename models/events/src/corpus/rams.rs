@@ -29,11 +29,18 @@ pub(super) fn parse(line: &str) -> Result<LabelledDocument, String> {
         let arguments = arguments.collect::<Result<_, String>>()?;
         events.push(LabelledEvent::new(event_type, span((first, last))?, Some(arguments)));
     }
-    Ok(LabelledDocument { id: passage.doc_key, text: tokens.text, events, ..LabelledDocument::default() })
+    let layout = tokens.layout(passage.sentences.iter().map(Vec::len));
+    Ok(LabelledDocument {
+        id: passage.doc_key,
+        text: tokens.text,
+        events,
+        layout,
+        ..LabelledDocument::default()
+    })
 }
 
 /// "victim" from "evt090arg01victim".
-fn role(label: &str) -> &str {
+pub fn role(label: &str) -> &str {
     fn after<'a>(label: &'a str, prefix: &str) -> Option<&'a str> {
         Some(label.strip_prefix(prefix)?.trim_start_matches(|c: char| c.is_ascii_digit()))
     }

@@ -1,5 +1,6 @@
 //! A corpus's tokens, joined by spaces.
 
+use super::Layout;
 use crate::CharSpan;
 
 pub(super) struct Tokens {
@@ -16,6 +17,19 @@ impl Tokens {
             span
         });
         Self { spans: spans.collect(), text: tokens.join(" ") }
+    }
+
+    /// Sentences are given by their numbers of tokens, and are left out unless those add up.
+    pub fn layout(&self, sentences: impl IntoIterator<Item = usize>) -> Layout {
+        let (mut sentence_starts, mut end) = (Vec::new(), 0_usize);
+        for length in sentences.into_iter().filter(|&length| length > 0) {
+            sentence_starts.push(end);
+            end = end.saturating_add(length);
+        }
+        if end != self.spans.len() {
+            sentence_starts.clear();
+        }
+        Layout { tokens: self.spans.clone(), sentence_starts, ..Layout::default() }
     }
 
     /// The span of the tokens from `start` up to, but not including, `end`.

@@ -147,6 +147,26 @@ impl EventType {
     }
 }
 
+impl Role {
+    /// The question of Uddin et al. (2024): "Who is the victim of the event killed?" Its wh-word comes
+    /// from the role's own question. A role that has no name, or a question for one, is asked as it is.
+    pub fn template_question(&self, trigger: &str) -> String {
+        if self.name.is_empty() || self.name.ends_with('?') {
+            return self.question.clone();
+        }
+        let words = self.question.to_lowercase();
+        let wh_word = words.split(|c: char| !c.is_alphabetic()).find_map(|word| match word {
+            "who" | "whom" | "whose" => Some("Who"),
+            "what" | "which" | "why" => Some("What"),
+            "where" => Some("Where"),
+            "when" => Some("When"),
+            "how" => Some("How"),
+            _ => None,
+        });
+        format!("{} is the {} of the event {trigger}?", wh_word.unwrap_or("What"), name_in_words(&self.name))
+    }
+}
+
 impl Sources {
     pub fn names_corpus(&self, corpus: &str) -> bool {
         self.patterns(corpus).next().is_some()

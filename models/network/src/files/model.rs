@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::Base;
 use super::cache::write_whole;
+use crate::input::Asking;
 use crate::{Error, Result};
 
 const MANIFEST: &str = "model.toml";
@@ -48,6 +49,8 @@ pub struct Design {
     /// The window in which arguments are looked for.
     pub words_before: usize,
     pub words_after: usize,
+    #[serde(default, skip_serializing_if = "Asking::is_packed")]
+    pub asking: Asking,
 }
 
 /// The least scores that count, chosen on dev data for all ontologies alike.
@@ -62,7 +65,7 @@ pub struct Thresholds {
 
 impl Design {
     pub fn for_layers(layers: usize) -> Self {
-        Self { shared_layers: layers * 2 / 3, words_before: 70, words_after: 50 }
+        Self { shared_layers: layers * 2 / 3, words_before: 70, words_after: 50, asking: Asking::Packed }
     }
 }
 

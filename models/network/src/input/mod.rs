@@ -2,11 +2,13 @@
 
 mod passages;
 mod questions;
+mod single;
 mod text;
 mod vocabulary;
 mod window;
 
 pub use questions::{Questions, type_pieces};
+pub use single::{Asking, SingleQuestion};
 pub use text::{Passage, Text};
 pub use vocabulary::Vocabulary;
 pub use window::{DISTANCE_BUCKETS, Row, SENTENCE_BUCKETS, Window};

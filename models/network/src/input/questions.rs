@@ -7,7 +7,7 @@ use super::{Piece, PieceSpan, Vocabulary};
 use crate::Result;
 
 const LONGEST_NAME: usize = 24;
-const LONGEST_WORDING: usize = 112;
+pub(super) const LONGEST_WORDING: usize = 112;
 
 /// More roles than this go in several sequences, as they would blur one another.
 const MOST_ROLES: usize = 8;

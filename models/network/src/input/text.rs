@@ -88,8 +88,7 @@ impl Text {
         let [opening, closing] = self.marks;
         let starts_sentence = |word| self.sentences[self.sentence_index(word)].start == word;
         Passage {
-            pieces: [&[opening], &self.pieces[self.starts[words.start]..self.starts[words.end]], &[closing]]
-                .concat(),
+            pieces: [&[opening], self.pieces(words), &[closing]].concat(),
             word_rows: words.range().map(|word| self.rows(index, word).start).collect(),
             sentence_starts: words.range().map(starts_sentence).collect(),
         }
@@ -99,6 +98,10 @@ impl Text {
     pub(super) fn rows(&self, passage: usize, word: usize) -> PieceSpan {
         let row = |word: usize| 1 + self.starts[word] - self.starts[self.passages[passage].start];
         PieceSpan::new(row(word), row(word + 1))
+    }
+
+    pub(super) fn pieces(&self, words: WordSpan) -> &[Piece] {
+        &self.pieces[self.starts[words.start]..self.starts[words.end]]
     }
 
     pub(super) fn word_length(&self, word: usize) -> usize {

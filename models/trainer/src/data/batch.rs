@@ -5,10 +5,13 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use eventlens_events::WordSpan;
 use eventlens_events::ontology::EventType;
-use eventlens_network::input::{Passage, Piece, Questions, Row, Vocabulary, Window, type_pieces};
+use eventlens_network::input::{
+    Asking, Passage, Piece, Questions, Row, SingleQuestion, Vocabulary, Window, type_pieces,
+};
 use rand::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::sample::{EventLabel, Sample};
 use super::{Dataset, Stretch, WordLabel};
 
 #[derive(Default)]
@@ -38,19 +41,20 @@ pub struct Asked {
 }
 
 /// Questions, their sequence, and for each role that they ask about, its index in the ontology's type.
-type Asking = (Questions, usize, Vec<usize>);
+type Placed = (Questions, usize, Vec<usize>);
 
 impl<'d> Batch<'d> {
     /// `variation` is for training: a source of chance, and how many types to add to those that occur.
     pub fn new(
         dataset: &'d Dataset,
         stretches: &[Stretch],
+        asking: Asking,
         vocabulary: &Vocabulary,
         mut variation: Option<(&mut StdRng, usize)>,
     ) -> Result<Self> {
         let mut batch = Self::default();
         let mut passages = BTreeMap::new();
-        let mut askings = BTreeMap::<usize, Vec<Asking>>::new();
+        let mut askings = BTreeMap::<usize, Vec<Placed>>::new();
         for stretch in stretches {
             let sample = &dataset.samples[stretch.sample];
             let mut sequence_of = |batch: &mut Self, passage| {
@@ -64,6 +68,10 @@ impl<'d> Batch<'d> {
             }
             for &(event, words) in &stretch.events {
                 let event = &sample.events[event];
+                if !asking.is_packed() {
+                    batch.ask_singly(dataset, sample, event, words, vocabulary)?;
+                    continue;
+                }
                 if let std::collections::btree_map::Entry::Vacant(entry) = askings.entry(event.event_type) {
                     let random = variation.as_mut().map(|(random, _)| &mut **random);
                     let (event_type, order) = vary(&dataset.ontology.types[event.event_type], random);
@@ -91,6 +99,35 @@ impl<'d> Batch<'d> {
             batch.add_types(dataset, vocabulary, variation)?;
         }
         Ok(batch)
+    }
+
+    fn ask_singly(
+        &mut self,
+        dataset: &Dataset,
+        sample: &Sample,
+        event: &EventLabel,
+        words: WordSpan,
+        vocabulary: &Vocabulary,
+    ) -> Result<()> {
+        let roles = dataset.ontology.types[event.event_type].roles.iter().zip(&event.answers);
+        for (role, answers) in roles.filter(|(_, answers)| answers.is_some()) {
+            let question = role.template_question(&event.named);
+            let SingleQuestion { pieces, window } = SingleQuestion::new(
+                &question,
+                dataset.style,
+                &sample.text,
+                words,
+                event.trigger,
+                vocabulary,
+            )?;
+            let sequence = self.add_sequence(pieces);
+            let sources = window
+                .rows
+                .iter()
+                .map(|&(Row::Text { piece, .. } | Row::Question { piece })| (sequence, piece));
+            self.asked.push(Asked { sources: sources.collect(), window, answers: vec![answers.clone()] });
+        }
+        Ok(())
     }
 
     fn add_sequence(&mut self, pieces: Vec<Piece>) -> usize {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use eventlens_events::WordSpan;
 use eventlens_network::files::Design;
-use eventlens_network::input::Window;
+use eventlens_network::input::{Asking, Window};
 use rand::prelude::*;
 
 use super::sample::{Dataset, Sample};
@@ -40,7 +40,7 @@ pub fn plan(
         }
         let mut all = stretches(dataset, design, settings.batch_pieces / 4);
         all.shuffle(&mut random);
-        let count = (all.len() as f64 * dataset.source.share).ceil() as usize;
+        let count = (all.len() as f64 * dataset.source.share_in(epoch)).ceil() as usize;
         let drawn = all.iter().cycle().take(count).cloned();
         steps.extend(Stretch::group(drawn, settings.batch_pieces).into_iter().map(|step| (index, step)));
     }
@@ -78,8 +78,17 @@ impl Stretch {
             None => Some((index, words)),
         });
         let events: Vec<_> = events.collect();
-        let asking: usize = events.iter().map(|(_, window)| window.len() + QUESTION_PIECES).sum();
-        Self { sample: index, passages: passage..passage + 1, events, cost: words.len() + asking / 2 }
+        let passes =
+            events.iter().map(|&(event, window)| (&sample.events[event], window.len() + QUESTION_PIECES));
+        let cost = match design.asking {
+            Asking::Packed => words.len() + passes.map(|(_, pass)| pass).sum::<usize>() / 2,
+            Asking::Single => {
+                let asking: usize =
+                    passes.map(|(event, pass)| pass * event.answers.iter().flatten().count()).sum();
+                asking + if sample.words.is_empty() { 0 } else { words.len() }
+            }
+        };
+        Self { sample: index, passages: passage..passage + 1, events, cost }
     }
 
     /// Stretches in order, in groups that each cost about `budget`.

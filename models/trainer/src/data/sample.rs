@@ -46,6 +46,8 @@ pub struct EventLabel {
     pub event_type: usize,
     /// Questions about the text as a whole have none.
     pub trigger: Option<WordSpan>,
+    /// The trigger's words, as a question names them.
+    pub named: String,
     /// For each role, its arguments, or `None` if the corpus does not label it.
     pub answers: Vec<Option<Vec<WordSpan>>>,
 }
@@ -120,6 +122,7 @@ fn read(recipe: &Recipe, source: &Source) -> Result<Vec<LabelledDocument>> {
     if let Some(pattern) = source.ids.as_deref().map(WildMatch::new) {
         documents.retain(|document| pattern.matches(&document.id));
     }
+    documents.truncate(source.first.unwrap_or(usize::MAX));
     if source.entities == Some(Entities::Arguments) {
         documents.iter_mut().for_each(link_entities);
     }
@@ -194,8 +197,13 @@ fn event_label(document: &Document, event: &LabelledEvent, mapping: &Mapping) ->
         names.iter().any(is_labelled).then_some(spans)
     });
     let answers: Vec<_> = answers.collect();
-    let trigger = Some(document.words_of_chars(event.trigger)?);
-    answers.iter().any(Option::is_some).then(|| EventLabel { event_type: meaning.types[0], trigger, answers })
+    let trigger = document.words_of_chars(event.trigger)?;
+    answers.iter().any(Option::is_some).then(|| EventLabel {
+        event_type: meaning.types[0],
+        trigger: Some(trigger),
+        named: document.quote(trigger),
+        answers,
+    })
 }
 
 /// The main event is of the type that has the most triggers.
@@ -213,6 +221,7 @@ fn mention_label(
     (!labelled.entities.is_empty()).then(|| EventLabel {
         event_type,
         trigger: None,
+        named: String::new(),
         answers: answers.collect(),
     })
 }
@@ -232,6 +241,7 @@ fn question_label(document: &Document, question: &Question, ontology: &mut Ontol
     EventLabel {
         event_type: ontology.types.len() - 1,
         trigger: None,
+        named: String::new(),
         answers: vec![Some(Vec::from_iter(answer))],
     }
 }
