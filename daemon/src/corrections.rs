@@ -1,16 +1,20 @@
 //! Finds the corrections that belong to a file, for the command line and the daemon alike.
 
+mod frames;
+
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use eventlens_corrections::{Corrections, FILE_NAME, Subject};
-use eventlens_events::{Document, Event, Mistake, Ontology};
+use eventlens_events::{Document, Event, Frame, Mistake, Ontology};
 use eventlens_extractor::key_of;
+use eventlens_facts::{complete_frame, date_events};
 use eventlens_formats::readers::{Input, ReadOptions, read_file};
 use eventlens_formats::{Extraction, Source};
 use parking_lot::Mutex;
 
+use self::frames::Verdicts;
 use crate::server::real_path;
 
 /// Each folder's corrections as they were last parsed. A buffer asks for them at every edit.
@@ -76,13 +80,35 @@ impl Workspaces {
         Ok(())
     }
 
+    /// `events` have had the corrections applied.
+    pub fn apply_to_frames(
+        &self,
+        it: Corrected,
+        ontology: &Ontology,
+        events: &[Event],
+        frames: &mut Vec<Frame>,
+    ) -> Result<(), Mistake> {
+        let Some(workspace) = self.of_file(it.path)?.filter(|_| !frames.is_empty()) else { return Ok(()) };
+        let mut placed = self.with_subject(it, |subject| workspace.corrections.place(subject));
+        placed.retain(|it| it.correction.fits(ontology));
+        if !placed.is_empty() {
+            let verdicts = Verdicts { placed, events, document: it.document };
+            frames.retain_mut(|frame| verdicts.uphold(frame));
+            frames.iter_mut().for_each(|frame| complete_frame(frame, it.document, it.source.date));
+        }
+        Ok(())
+    }
+
     /// For a file as the user named it. A link counts as part of the folder that it is in.
     pub fn corrected(&self, mut extraction: Extraction, ontology: &Ontology) -> Result<Extraction, Mistake> {
-        let Extraction { source, document, events, .. } = &mut extraction;
+        let Extraction { source, document, events, frames } = &mut extraction;
         if let Some(Ok(named)) = (source.path != "-").then(|| std::path::absolute(&source.path)) {
             let is_plain = !named.components().any(|part| part == Component::ParentDir);
             let path = if is_plain && self.of_file(&named)?.is_some() { named } else { real_path(&named) };
-            self.apply(Corrected { path: &path, source, document }, ontology, events)?;
+            let it = Corrected { path: &path, source, document };
+            self.apply(it, ontology, events)?;
+            self.apply_to_frames(it, ontology, events, frames)?;
+            date_events(events, document, source.date);
         }
         Ok(extraction)
     }

@@ -3,6 +3,7 @@
 pub mod cli;
 mod corrections;
 mod lsp;
+mod models;
 pub mod pipeline;
 pub mod server;
 mod store;

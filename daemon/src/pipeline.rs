@@ -1,12 +1,18 @@
 //! Takes documents through the model, several at a time, and gives their results in order.
 
-use std::sync::{Arc, mpsc};
+use std::path::Path;
+use std::sync::{Arc, OnceLock, mpsc};
 use std::thread;
 
-use eventlens_events::{Document, Event, Mistake, Ontology, WordSpan};
-use eventlens_extractor::{Extractor, Model, Precision, Reading, Result, Schema};
+use eventlens_events::{Document, Event, Frame, GivenTrigger, Mistake, Ontology};
+use eventlens_extractor::{Aggregator, Extractor, Grounded, Precision, Reading, Result, Schema};
+use eventlens_facts::date_events;
 use eventlens_formats::readers::Input;
-use eventlens_formats::{Extraction, Source};
+use eventlens_formats::{Extraction, Language, Source};
+use eventlens_plugin_api::{self as api, Code};
+
+use crate::models::{Lens, Models};
+use crate::server::steps;
 
 /// Past this much text in the works, the next document waits. Memory grows with a text's length, and
 /// one long text keeps every core busy.
@@ -19,46 +25,95 @@ const PASSAGES_A_STEP: usize = 16;
 pub trait Watcher: Send + Sync {
     /// A further share of a document, from 0 to 1, has been through the model.
     fn advance(&self, source: &Source, document: &Document, share: f64);
+
+    /// Runs the loading of a model, which may show a download of its own.
+    fn aside(&self, load: &dyn Fn() -> api::Result<Loaded>) -> api::Result<Loaded>;
 }
 
-/// A loaded model with the ontology that it answers in.
+/// The models that read each language, with the ontology that they answer in.
 pub struct Pipeline {
-    extractor: Extractor,
-    schema: Schema,
+    models: Arc<Models>,
+    lens: Lens,
+    /// By language. Each model is tried once, when a document first needs it.
+    loaded: [OnceLock<api::Result<Loaded>>; Language::ALL.len()],
+    aggregator: Option<Arc<dyn Aggregator>>,
     watcher: Option<Arc<dyn Watcher>>,
 }
 
+pub type Loaded = (Arc<Extractor>, Arc<Schema>);
+
 impl Pipeline {
-    pub fn open(model: &Model, precision: Precision, ontology: Ontology) -> Result<Self> {
-        let extractor = Extractor::open(model, precision)?;
-        Ok(Self { schema: extractor.prepare(ontology)?, extractor, watcher: None })
+    /// Loads the model that is named, or else the one for English.
+    pub fn open(model: Option<&str>, precision: Precision, ontology: Ontology) -> api::Result<Self> {
+        let models = Arc::new(Models::new(precision));
+        let pipeline = Self::new(models.lens(Path::new(""), model, ontology)?, models);
+        pipeline.load(Language::English)?;
+        Ok(pipeline)
+    }
+
+    pub(crate) fn new(lens: Lens, models: Arc<Models>) -> Self {
+        Self { models, lens, loaded: Default::default(), aggregator: Some(Arc::new(Grounded)), watcher: None }
+    }
+
+    /// With no aggregator, frames are not looked for.
+    pub fn aggregating(self, aggregator: Option<Arc<dyn Aggregator>>) -> Self {
+        Self { aggregator, ..self }
     }
 
     pub fn watched_by(self, watcher: Arc<dyn Watcher>) -> Self {
         Self { watcher: Some(watcher), ..self }
     }
 
-    /// Finds a document's events, or only their arguments if it comes with triggers.
+    /// Why the named or English model could not be loaded, once a document has needed it.
+    pub fn fault(&self) -> Option<&api::Error> {
+        let own = Language::ALL.into_iter().zip(&self.loaded).filter(|&(it, _)| self.lens.takes(it));
+        own.filter_map(|(_, loaded)| loaded.get()?.as_ref().err()).find(|error| error.code == Code::MODEL)
+    }
+
+    /// Finds a document's events and frames. If it comes with triggers, no others are looked for.
     pub fn extract(&self, input: Input) -> Result<Extraction, Mistake> {
         let Input { source, text, triggers, .. } = input;
         let document = source.document(text);
-        let events = match &triggers {
-            Some(triggers) => {
-                self.advance(&source, &document, 1.0);
-                self.extractor.answer(&document, &self.schema, triggers)
-            }
-            None => self.find_events(&source, &document),
-        };
-        let events = events.map_err(|error| source.mistake(error))?;
-        Ok(Extraction { source, document, events, frames: Vec::new() })
+        let (extractor, schema) =
+            self.load(source.language).map_err(|error| source.mistake(error.message))?;
+        let found =
+            Reading::new(&extractor, &document, &schema).and_then(|it| self.find(it, &source, triggers));
+        let (mut events, frames) = found.map_err(|error| source.mistake(error))?;
+        date_events(&mut events, &document, source.date);
+        Ok(Extraction { source, document, events, frames })
     }
 
-    fn find_events(&self, source: &Source, document: &Document) -> Result<Vec<Event>> {
-        let mut reading = Reading::new(&self.extractor, document, &self.schema)?;
-        let steps = reading.text().passages().chunks(PASSAGES_A_STEP);
-        let mut events = Vec::new();
-        for words in Vec::from_iter(steps.map(|step| WordSpan::new(step[0].start, step[step.len() - 1].end)))
-        {
+    fn load(&self, language: Language) -> api::Result<Loaded> {
+        let load = || {
+            let lens = self.models.routed(&self.lens, language)?;
+            if let Some(watcher) = self.watcher.as_ref().filter(|_| !lens.is_loaded()) {
+                return watcher.aside(&|| lens.load(language));
+            }
+            lens.load(language)
+        };
+        self.loaded[language as usize].get_or_init(load).clone()
+    }
+
+    fn find(
+        &self,
+        mut reading: Reading,
+        source: &Source,
+        given: Option<Vec<GivenTrigger>>,
+    ) -> Result<(Vec<Event>, Vec<Frame>)> {
+        let events = match given {
+            Some(triggers) => {
+                self.advance(source, reading.document(), 1.0);
+                reading.events_of(&triggers)?
+            }
+            None => self.find_events(source, &mut reading)?,
+        };
+        let frames = self.aggregator.as_ref().map(|aggregator| reading.frames(source.date, &**aggregator));
+        Ok((events, frames.transpose()?.unwrap_or_default()))
+    }
+
+    fn find_events(&self, source: &Source, reading: &mut Reading) -> Result<Vec<Event>> {
+        let (document, mut events) = (reading.document(), Vec::new());
+        for words in steps(reading, PASSAGES_A_STEP) {
             events.extend(reading.events_among(words)?);
             self.advance(source, document, words.len() as f64 / document.words().len() as f64);
         }

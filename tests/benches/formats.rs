@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use eventlens::pipeline::Pipeline;
 use eventlens_events::{Event, Ontology};
-use eventlens_extractor::{Model, Precision};
+use eventlens_extractor::Precision;
 use eventlens_formats::Extraction;
 use eventlens_formats::readers::{self, Input, Listing, ReadOptions};
 use eventlens_formats::writers::{Format, WriteOptions, Writer};
@@ -27,7 +27,7 @@ fn main() -> Result<()> {
     let examples = Listing::of(&["examples".into()], None).documents;
     let examples = examples.iter().filter(|path| path.extension().is_some_and(|it| it == "txt"));
     let articles: Vec<_> = examples.map(fs::read_to_string).collect::<Result<_, _>>()?;
-    let pipeline = Pipeline::open(&Model::open(Model::DEFAULT)?, Precision::Int8, Ontology::load("news")?)?;
+    let pipeline = Pipeline::open(None, Precision::Int8, Ontology::load("news")?)?;
     let bench = Bench { pipeline: Arc::new(pipeline), folder: tempfile::tempdir()?, articles };
     // Memory comes first, since a peak is never forgotten.
     let parts: [(_, &dyn Fn() -> Result<()>); 3] = [

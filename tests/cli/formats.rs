@@ -175,8 +175,7 @@ fn what_cannot_be_read_is_named_with_its_cause_and_costs_nothing_else() {
         ("deep.docx", docx(&"<w:tbl>".repeat(2000)), "nested deeper"),
         ("deep.html", "<div>".repeat(100_000).into(), "nested deeper"),
         ("photo.txt", (0..=255).cycle().take(2000).collect(), "binary"),
-        ("hindi.txt", "भूकंप".into(), "in Hindi"),
-        ("bengali.txt", "ঢাকায় বন্যা".into(), "in Bengali"),
+        ("russian.txt", "Взрыв".into(), "in Cyrillic script"),
         ("french.txt", french.into(), "in French"),
         ("huge.txt", BOMB.repeat(200).into(), "larger than the limit of 256 MB"),
     ];

@@ -8,5 +8,6 @@ mod ontology;
 mod program;
 mod results;
 mod samples;
+mod settings;
 mod streams;
 mod train;

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use eventlens_events::corpus::Corpus;
 use eventlens_events::{Event, Modality};
-use eventlens_formats::writers::{Format, WriteOptions, Writer};
+use eventlens_formats::writers::{Format, WriteOptions, Writer, is_own_output};
 use eventlens_formats::{Extraction, Source};
 use serde_json::json;
 
@@ -31,7 +31,32 @@ fn extraction(id: &str, date: Option<&str>, text: &str, found: &[Found]) -> Extr
         Event { modality: Some(Modality::Actual), ..serde_json::from_value(event).unwrap() }
     });
     let source = Source { date: date.map(|it| it.parse().unwrap()), ..Source::named(id) };
-    Extraction::new(source, text.into(), events.collect(), Vec::new())
+    let mut extraction = Extraction::new(source, text.into(), events.collect(), Vec::new());
+    eventlens_facts::date_events(&mut extraction.events, &extraction.document, extraction.source.date);
+    extraction
+}
+
+/// A digest whose second incident has a frame and no event.
+fn digest() -> Extraction {
+    let text = "A quake killed at least two men on Tuesday. <b>=Lima burned.";
+    let found =
+        [("disaster.earthquake", 0.9, "quake", &["time=Tuesday"][..]), ("life.die", 0.8, "killed", &[])];
+    let mention = |words: &str| {
+        let start = text.find(words).unwrap();
+        json!({"text": words, "start": start, "end": start + words.len()})
+    };
+    let frames = json!([
+        {"type": "earthquake", "subtype": "earthquake", "score": 0.9, "trigger": mention("quake"), "roles": {
+            "time": {"value": "on Tuesday", "evidence": [mention("on Tuesday")], "date": "2018-01-23"},
+            "casualties": {"value": "at least two men", "evidence": [mention("killed at least two men")],
+                           "dead": 2, "injured": 0, "at_least": ["dead"]}}},
+        {"type": "fire", "subtype": "fire.blaze", "score": 0.7, "trigger": mention("burned"), "roles": {
+            "place": {"value": "=Lima", "evidence": [mention("<b>=Lima")]}}},
+    ]);
+    Extraction {
+        frames: serde_json::from_value(frames).unwrap(),
+        ..extraction("a", Some("2018-01-24"), text, &found)
+    }
 }
 
 fn write(path: &Path, format: Format, extractions: &[Extraction]) -> std::io::Result<()> {
@@ -57,6 +82,51 @@ fn a_spreadsheet_gets_a_row_an_event_and_no_formula() {
         "\r\n",
     ];
     assert_eq!(folder.read("a.csv"), expected.concat());
+}
+
+#[test]
+fn frames_and_dates_are_in_every_format() {
+    let folder = Folder::with(&[]);
+    let written = |name: &str, format| {
+        write(&folder.path().join(name), format, &[digest()]).unwrap();
+        assert!(is_own_output(&folder.path().join(name)), "{name}");
+        folder.read(name)
+    };
+    let expected = [
+        "a 2018-01-24\n\n  frame earthquake \"quake\" 0.90\n    time        on Tuesday (2018-01-23)\n",
+        "    casualties  at least two men (at least 2 dead, 0 injured)\n\n",
+        "  frame fire.blaze \"burned\" 0.70\n    place  =Lima\n\n",
+        "  A quake killed at least two men on Tuesday.\n    disaster.earthquake \"quake\" 0.90 on 2018-01-23\n",
+    ];
+    assert!(written("a.txt", Format::Text).starts_with(&expected.concat()), "{}", folder.read("a.txt"));
+
+    let line: serde_json::Value = serde_json::from_str(&written("a.jsonl", Format::Jsonl)).unwrap();
+    assert_eq!((&line["frame"], &line["events"][0]["date"]), (&line["frames"][0], &json!("2018-01-23")));
+    assert_eq!(line["frames"][1]["roles"].get("reason"), Some(&json!(null)));
+
+    let table = written("a.csv", Format::Csv).replace('"', "");
+    let rows = Vec::from_iter(table.lines().skip(1));
+    assert!(rows[0].contains(",Tuesday,2018-01-23,"), "{table}");
+    assert!(
+        rows[0].ends_with(",earthquake,earthquake,on Tuesday,,at least two men,,,,2018-01-23,2,0,,dead"),
+        "{table}"
+    );
+    assert!(
+        rows[1].ends_with(&",".repeat(13)) && rows[2].ends_with(",fire,fire.blaze,,'=Lima,,,,,,,,,"),
+        "{table}"
+    );
+    assert!(rows.len() == 3 && rows.iter().all(|it| it.split(',').count() == 30), "{table}");
+
+    let page = written("a.html", Format::Html);
+    assert!(page.contains("<dt>place</dt><dd>=Lima<div class=\"quiet\">“&lt;b&gt;=Lima”"), "{page}");
+
+    write(&folder.path().join("brat"), Format::Brat, &[digest()]).unwrap();
+    let marks = folder.read("brat/a.ann");
+    assert!(
+        marks.contains("\tFrame 2 7\tquake\n") && marks.contains("\tfire.blaze | place: =Lima\n"),
+        "{marks}"
+    );
+    assert_eq!(Corpus::read(&folder.path().join("brat")).unwrap().documents[0].events.len(), 2);
 }
 
 #[test]

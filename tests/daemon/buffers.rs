@@ -3,13 +3,18 @@ use eventlens_plugin_api::*;
 use crate::api::{deaths, extract, killed};
 use crate::site::{Session, Site, deaths_ontology, long_report, report};
 
-/// What is sent for a version: its parts, and then the whole.
+/// What is sent for a version before its frames: its parts, and then the whole.
 fn events_of(session: &Session, version: i32) -> (Vec<BufferEvents>, BufferEvents) {
     let mut parts = Vec::new();
     loop {
         match session.notice() {
-            Notice::BufferEvents(it) if it.version == version && it.part.is_none() => return (parts, it),
-            Notice::BufferEvents(it) if it.version == version => parts.push(it),
+            Notice::BufferEvents(it) if it.version == version => {
+                parts.push(it.error.clone().map_or(Ok(it), Err).unwrap())
+            }
+            Notice::BufferFrames(it) if it.version == version => {
+                let whole = parts.pop_if(|it| it.part.is_none()).unwrap();
+                return (parts, whole);
+            }
             _ => {}
         }
     }

@@ -53,8 +53,8 @@ fn odd_messages_do_no_harm() {
 fn a_text_that_cannot_be_read_says_why() {
     let desk = Desk::with(&[]);
     let mut editor = desk.editor(json!({}), Value::Null);
-    editor.open(&desk.uri("a.txt"), "ভূমিকম্পে দুইজন নিহত হয়েছেন।");
-    editor.notification("window/showMessage", |it| it["message"].as_str().unwrap().contains("Bengali"));
+    editor.open(&desk.uri("a.txt"), "Взрыв");
+    editor.notification("window/showMessage", |it| it["message"].as_str().unwrap().contains("Cyrillic"));
 }
 
 #[cfg(unix)]

@@ -1,4 +1,4 @@
-//! Which language a document is in, and whether a model can read it.
+//! Which language a document is in.
 
 use std::collections::HashSet;
 
@@ -37,6 +37,8 @@ pub enum Language {
 }
 
 impl Language {
+    pub const ALL: [Self; 3] = [Self::English, Self::Hindi, Self::Bengali];
+
     pub fn code(self) -> &'static str {
         match self {
             Self::English => "en",
@@ -80,11 +82,6 @@ impl Language {
             Some(_) => Err(guess.eng_name().into()),
             None => Ok(Self::English),
         }
-    }
-
-    /// This language, if a model reads it. The error is its name.
-    pub(crate) fn with_model(self) -> Result<Self, String> {
-        if self == Self::English { Ok(self) } else { Err(format!("{self:?}")) }
     }
 }
 

@@ -20,7 +20,6 @@ use std::process::ExitCode;
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 use clap::{Args, CommandFactory, Parser, Subcommand};
-use eventlens_extractor::Model;
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -31,7 +30,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Find the events in files, folders or standard input
+    /// Find the events and frames in files, folders or standard input
     Extract(extract::Options),
     /// Keep folders indexed, now and after restarts
     Watch(watch::Options),
@@ -71,9 +70,10 @@ enum Command {
 
 #[derive(Args)]
 struct ModelChoice {
-    /// A shipped model, or a folder that `eventlens train` wrote
-    #[arg(long, value_name = "NAME|DIR", default_value = Model::DEFAULT)]
-    model: String,
+    /// A shipped model, or a folder that `eventlens train` wrote, for every document
+    /// [default: english, and multilingual for Hindi and Bengali]
+    #[arg(long, value_name = "NAME|DIR")]
+    model: Option<String>,
 }
 
 pub fn run() -> ExitCode {

@@ -1,10 +1,11 @@
-//! An open document, and its events at their places in the newest text.
+//! An open document, and its events and frames at their places in the newest text.
 
 use std::path::{Path, PathBuf};
 
-use eventlens_plugin_api::{Argument, BufferEvents, Edit, Error, Event, Span};
+use eventlens_plugin_api::{Argument, BufferEvents, BufferFrames, Edit, Error, Event, Span};
 use tower_lsp_server::ls_types::TextDocumentContentChangeEvent;
 
+use super::frames::Card;
 use super::text::{Spanned, Text};
 use crate::server::real_path;
 
@@ -26,6 +27,9 @@ pub struct Buffer {
     pub unsent: Option<Vec<Edit>>,
     /// In the order of their triggers.
     pub events: Vec<Event>,
+    pub frames: Vec<Card>,
+    /// Whether those are this revision's own.
+    pub has_frames: bool,
     /// Where the events are missing, or have only been moved along with the text.
     pub stale: Vec<Span>,
     /// Whether the daemon has said anything about this revision, and whether it has said all.
@@ -49,6 +53,8 @@ impl Buffer {
             revision,
             unsent: None,
             events: Vec::new(),
+            frames: Vec::new(),
+            has_frames: false,
             is_answered: false,
             is_complete: false,
             is_published: true,
@@ -74,6 +80,10 @@ impl Buffer {
             arguments.retain_mut(|argument| keep(&mut argument.start, &mut argument.end));
             keep(&mut trigger.start, &mut trigger.end)
         });
+        self.frames.retain_mut(|Card { trigger, roles, .. }| {
+            roles.iter_mut().for_each(|line| line.evidence.retain_mut(|it| keep(&mut it.start, &mut it.end)));
+            keep(&mut trigger.start, &mut trigger.end)
+        });
         for span in self.stale.iter_mut().chain(&mut self.visible) {
             *span = Span {
                 start: if span.start > old.start { moved(span.start) } else { span.start },
@@ -82,7 +92,7 @@ impl Buffer {
         }
         self.freshen(new.widened(REACH));
         self.stale.push(new.widened(REACH));
-        (self.is_answered, self.is_complete) = (false, false);
+        (self.is_answered, self.is_complete, self.has_frames) = (false, false, false);
         if let Some(unsent) = &mut self.unsent {
             unsent.push(Edit { span: Some(old), text: change.text });
         }
@@ -98,7 +108,21 @@ impl Buffer {
         self.events.splice(index(start)..index(end), events);
         self.freshen(Span { start, end });
         self.is_complete |= part.is_none();
+        self.has_frames = error.is_some();
+        self.frames.retain(|_| error.is_none());
         (self.is_answered, self.is_published, self.error) = (true, false, error);
+    }
+
+    /// Tells whether they differ from those that are shown.
+    pub fn receive_frames(&mut self, BufferFrames { version, frames, .. }: BufferFrames) -> bool {
+        if version != self.revision {
+            return false;
+        }
+        let frames = Vec::from_iter(frames.iter().filter_map(Card::new));
+        let is_news = frames != self.frames;
+        (self.frames, self.has_frames) = (frames, true);
+        self.is_published &= !is_news;
+        is_news
     }
 
     pub fn fail(&mut self, error: Error) {

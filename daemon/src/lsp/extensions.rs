@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use eventlens_plugin_api::{Event, Modality};
+use eventlens_plugin_api::{Event, Modality, Span};
 use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 use tower_lsp_server::ls_types::notification::Notification;
 use tower_lsp_server::ls_types::{Range, Uri};
 
 use super::buffer::Buffer;
+use super::frames::{Card, Line};
 use super::labels;
 use super::text::Spanned;
 
@@ -21,12 +22,13 @@ pub struct VisibleRanges {
     pub ranges: Vec<Range>,
 }
 
-/// As a notification, it has the events on and near the screen. As a request, all that are known.
+/// As a notification, it has the events and frames on and near the screen. As a request, all that are known.
 #[derive(Serialize, Deserialize)]
 pub struct Annotations {
     uri: Uri,
     version: i32,
     events: Vec<Annotation>,
+    frames: Vec<FrameAnnotation>,
     /// How many are known in the whole document, and whether that is all of them.
     total: usize,
     complete: bool,
@@ -49,6 +51,17 @@ struct Annotation {
     #[serde(flatten)]
     trigger: Mark,
     arguments: Vec<MarkedArgument>,
+}
+
+/// Each role has its value as its text, and its first evidence as its range.
+#[derive(Serialize, Deserialize)]
+struct FrameAnnotation {
+    #[serde(rename = "type")]
+    subtype: String,
+    label: String,
+    #[serde(flatten)]
+    trigger: Mark,
+    roles: Vec<MarkedArgument>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -84,7 +97,8 @@ impl Notification for Disconnected {
 }
 
 impl Annotations {
-    pub fn new<'a>(uri: &Uri, buffer: &Buffer, events: impl Iterator<Item = &'a Event>) -> Self {
+    /// `is_wanted` is asked of each trigger.
+    pub fn new(uri: &Uri, buffer: &Buffer, is_wanted: impl Fn(Span) -> bool, most: usize) -> Self {
         let mark =
             |text: &str, span, score| Mark { text: text.into(), range: buffer.text.range(span), score };
         let annotation = |event: &Event| Annotation {
@@ -98,10 +112,29 @@ impl Annotations {
                 .map(|it| MarkedArgument { role: it.role.clone(), mark: mark(&it.text, it.span(), it.score) })
                 .collect(),
         };
+        let frame = |card: &Card| {
+            let role = |Line { role, value, evidence }: &Line| MarkedArgument {
+                role: role.to_string(),
+                mark: mark(value, *evidence.first().unwrap_or(&card.trigger), card.score),
+            };
+            FrameAnnotation {
+                subtype: card.subtype.clone(),
+                label: card.label.clone(),
+                trigger: mark(&card.words, card.trigger, card.score),
+                roles: card.roles.iter().map(role).collect(),
+            }
+        };
         Self {
             uri: uri.clone(),
             version: buffer.version,
-            events: events.map(annotation).collect(),
+            events: buffer
+                .events
+                .iter()
+                .filter(|it| is_wanted(it.trigger.span()))
+                .take(most)
+                .map(annotation)
+                .collect(),
+            frames: buffer.frames.iter().filter(|it| is_wanted(it.trigger)).take(most).map(frame).collect(),
             total: buffer.events.len(),
             complete: buffer.is_complete,
             error: buffer.error.as_ref().map(|error| error.message.clone()),

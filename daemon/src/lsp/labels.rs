@@ -28,8 +28,12 @@ pub fn summary(event: &Event) -> String {
 
 /// A document's words on one short line.
 pub fn short(text: &str) -> String {
+    cut(text, LONGEST_QUOTE)
+}
+
+pub fn cut(text: &str, chars: usize) -> String {
     let text = printable(text);
-    match text.char_indices().nth(LONGEST_QUOTE) {
+    match text.char_indices().nth(chars) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text,
     }

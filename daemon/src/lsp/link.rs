@@ -131,6 +131,11 @@ impl Session {
                     state.buffers.get_mut(&events.uri.parse::<Uri>().ok()?)?.receive(events);
                     None
                 }
+                Notice::BufferFrames(frames) if !state.foreign_buffers.contains(&frames.uri) => {
+                    let buffer = state.buffers.get_mut(&frames.uri.parse::<Uri>().ok()?)?;
+                    state.needs_lenses |= buffer.receive_frames(frames);
+                    None
+                }
                 notice => Some(notice),
             });
             if let Some(notice) = unclaimed {
@@ -138,7 +143,7 @@ impl Session {
             }
         }
         self.change(|state| {
-            let is_needed = state.buffers.values().any(|buffer| !buffer.is_complete);
+            let is_needed = state.buffers.values().any(|buffer| !buffer.is_complete || !buffer.has_frames);
             state.link =
                 if is_needed || matches!(state.link, Link::Wanted) { Link::Wanted } else { Link::Down };
         });

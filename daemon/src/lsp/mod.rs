@@ -6,6 +6,7 @@
 mod buffer;
 mod extensions;
 mod forward;
+mod frames;
 mod labels;
 mod link;
 mod methods;

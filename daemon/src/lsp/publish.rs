@@ -1,10 +1,11 @@
 //! Tells the editor of new events, in whichever way it shows them.
 
 use std::collections::HashSet;
+use std::mem::take;
 use std::sync::Arc;
 use std::time::Duration;
 
-use eventlens_plugin_api::{Event, Span};
+use eventlens_plugin_api::Span;
 use tokio::time::{Instant, sleep, timeout};
 use tower_lsp_server::ls_types::{Diagnostic, DiagnosticSeverity, Uri};
 
@@ -54,13 +55,20 @@ impl Session {
 
     pub async fn keep_refreshing(self: Arc<Self>) {
         loop {
-            let abilities =
-                self.until(|state| std::mem::take(&mut state.needs_refresh).then_some(state.abilities)).await;
-            if abilities.refreshes_tokens {
+            let needs = |state: &mut State| {
+                let (events, frames) = (take(&mut state.needs_refresh), take(&mut state.needs_lenses));
+                (events || frames).then_some((state.abilities, events, frames))
+            };
+            let (abilities, of_events, of_frames) = self.until(needs).await;
+            if of_frames && abilities.refreshes_lenses {
+                let editor = self.editor.clone();
+                tokio::spawn(async move { timeout(PATIENCE, editor.code_lens_refresh()).await });
+            }
+            if of_events && abilities.refreshes_tokens {
                 let editor = self.editor.clone();
                 tokio::spawn(async move { timeout(PATIENCE, editor.semantic_tokens_refresh()).await });
             }
-            if abilities.refreshes_hints {
+            if of_events && abilities.refreshes_hints {
                 let editor = self.editor.clone();
                 tokio::spawn(async move { timeout(PATIENCE, editor.inlay_hint_refresh()).await });
             }
@@ -77,25 +85,27 @@ impl News {
         Some(Self {
             uri: uri.clone(),
             version: buffer.version,
-            annotations: draws.then(|| Annotations::new(uri, buffer, near_screen(buffer))),
-            diagnostics: (state.settings.wants_diagnostics(state.abilities))
-                .then(|| buffer.events.iter().map(|event| diagnostic(buffer, event)).collect()),
+            annotations: draws
+                .then(|| Annotations::new(uri, buffer, |it| is_near_screen(buffer, it), MOST_ANNOTATIONS)),
+            diagnostics: (state.settings.wants_diagnostics(state.abilities)).then(|| diagnostics(buffer)),
             // A plugin shows it in its own, quieter way.
             error: buffer.error.as_ref().filter(|_| !draws).map(|error| error.message.clone()),
         })
     }
 }
 
-fn near_screen(buffer: &Buffer) -> impl Iterator<Item = &Event> {
+fn is_near_screen(buffer: &Buffer, trigger: Span) -> bool {
     let screens = if buffer.visible.is_empty() { &[Span { start: 0, end: 0 }] } else { &buffer.visible[..] };
-    let is_near = |event: &&Event| screens.iter().any(|screen| event.trigger.touches(screen.widened(MARGIN)));
-    buffer.events.iter().filter(is_near).take(MOST_ANNOTATIONS)
+    screens.iter().any(|screen| trigger.touches(screen.widened(MARGIN)))
 }
 
-fn diagnostic(buffer: &Buffer, event: &Event) -> Diagnostic {
-    Diagnostic {
+fn diagnostics(buffer: &Buffer) -> Vec<Diagnostic> {
+    let events = buffer.events.iter().map(|event| (event.trigger.span(), labels::summary(event)));
+    let frames = buffer.frames.iter().map(|card| (card.trigger, format!("frame: {}", card.label)));
+    let diagnostic = |(trigger, message)| Diagnostic {
         severity: Some(DiagnosticSeverity::HINT),
         source: Some("eventlens".into()),
-        ..Diagnostic::new_simple(buffer.text.range(event.trigger.span()), labels::summary(event))
-    }
+        ..Diagnostic::new_simple(buffer.text.range(trigger), message)
+    };
+    events.chain(frames).map(diagnostic).collect()
 }

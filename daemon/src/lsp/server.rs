@@ -9,7 +9,7 @@ use tower_lsp_server::ls_types::*;
 use tower_lsp_server::{Client, LanguageServer};
 
 use super::extensions::{self, Annotations, AnnotationsParams, VisibleRanges};
-use super::methods::{actions, commands, hints, hover, navigation, outline, search, tokens};
+use super::methods::{actions, commands, hints, hover, lenses, navigation, outline, search, tokens};
 use super::session::{PATIENCE, Session};
 use super::settings::Abilities;
 
@@ -28,7 +28,7 @@ impl Handlers {
         &self,
         AnnotationsParams { uri }: AnnotationsParams,
     ) -> Result<Option<Annotations>> {
-        self.0.read(&uri, None, |buffer, _| Some(Annotations::new(&uri, buffer, buffer.events.iter()))).await
+        self.0.read(&uri, None, |buffer, _| Some(Annotations::new(&uri, buffer, |_| true, usize::MAX))).await
     }
 
     fn abilities(&self) -> Abilities {
@@ -152,6 +152,10 @@ impl LanguageServer for Handlers {
         self.0.read(&uri, cursor, |buffer, cursor| hover::hover(buffer, cursor, markdown)).await
     }
 
+    async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
+        self.0.read_frames(&params.text_document.uri, lenses::lenses).await
+    }
+
     async fn document_highlight(
         &self,
         params: DocumentHighlightParams,
@@ -216,6 +220,7 @@ fn capabilities(abilities: Abilities) -> ServerCapabilities {
         semantic_tokens_provider: (!abilities.draws_annotations).then(|| tokens::options().into()),
         inlay_hint_provider: (!abilities.draws_annotations).then_some(OneOf::Left(true)),
         hover_provider: Some(true.into()),
+        code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
         document_highlight_provider: Some(OneOf::Left(true)),
         definition_provider: Some(OneOf::Left(true)),
         references_provider: Some(OneOf::Left(true)),

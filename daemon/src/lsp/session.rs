@@ -45,6 +45,8 @@ pub struct State {
     pub foreign_buffers: HashSet<String>,
     /// Whether the editor is to ask again for tokens and hints.
     pub needs_refresh: bool,
+    /// Whether it is to ask again for code lenses.
+    pub needs_lenses: bool,
     pub is_shut_down: bool,
     revisions: i32,
 }
@@ -164,6 +166,16 @@ impl Session {
         self.read_within(GRACE, uri, range, answer).await
     }
 
+    /// Answers from a buffer once it has its frames.
+    pub async fn read_frames<T>(&self, uri: &Uri, answer: impl FnOnce(&Buffer) -> T) -> Result<Option<T>> {
+        let Some(version) = self.state().buffers.get(uri).map(|it| it.version) else { return Ok(None) };
+        let is_over = |state: &mut State| {
+            state.buffers.get(uri).is_none_or(|it| it.version != version || it.has_frames).then_some(())
+        };
+        timeout(PATIENCE, self.until(is_over)).await.ok();
+        self.answer_from(uri, version, answer).map(Some)
+    }
+
     pub async fn read_within<T>(
         &self,
         grace: Duration,
@@ -181,8 +193,16 @@ impl Session {
             };
             timeout(limit, self.until(is_over)).await.ok();
         }
+        self.answer_from(uri, version, |buffer| answer(buffer, span))
+    }
+
+    fn answer_from<T>(&self, uri: &Uri, version: i32, answer: impl FnOnce(&Buffer) -> T) -> Result<T> {
         let state = self.state();
-        let buffer = state.buffers.get(uri).filter(|buffer| buffer.version == version);
-        Ok(answer(buffer.ok_or_else(Error::content_modified)?, span))
+        state
+            .buffers
+            .get(uri)
+            .filter(|it| it.version == version)
+            .map(answer)
+            .ok_or_else(Error::content_modified)
     }
 }

@@ -1,15 +1,17 @@
-//! The one place where what the model found becomes a document's events, for the index, for buffers
-//! and for requests alike.
+//! The one place where what the model found becomes a document's events and frames, for the index, for
+//! buffers and for requests alike.
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::path::Path;
 
-use eventlens_events::{ByteSpan, Event, Mistake, WordSpan};
-use eventlens_extractor::{Reading, key_of};
+use eventlens_events::{ByteSpan, Event, Frame, Mistake, WordSpan};
+use eventlens_extractor::{Grounded, Reading, key_of};
+use eventlens_facts::date_events;
 use eventlens_formats::Source;
 use eventlens_plugin_api::{Code, Result};
 
+use super::work::failure;
 use crate::corrections::Corrected;
 use crate::watch::Settings;
 
@@ -35,7 +37,25 @@ pub fn finalise(finding: Finding, mut events: Vec<Event>) -> Result<(Vec<String>
     if let Some(path) = finding.path {
         correct(&finding, path, &mut events).map_err(|mistake| Code::INVALID_PARAMS.because(mistake))?;
     }
+    date_events(&mut events, finding.reading.document(), finding.source.date);
     Ok((ids(&finding, &events), events))
+}
+
+/// The frames of a whole document, in keeping with its final events.
+pub fn frames(
+    reading: &mut Reading,
+    source: &Source,
+    events: &[Event],
+    settings: &Settings,
+    path: Option<&Path>,
+) -> Result<Vec<Frame>> {
+    let mut frames = reading.frames(source.date, &Grounded).map_err(failure)?;
+    if let Some(path) = path {
+        let it = Corrected { path, source, document: reading.document() };
+        let applied = settings.corrections.apply_to_frames(it, &settings.lens.ontology, events, &mut frames);
+        applied.map_err(|mistake| Code::INVALID_PARAMS.because(mistake))?;
+    }
+    Ok(frames)
 }
 
 fn correct(finding: &Finding, path: &Path, events: &mut Vec<Event>) -> Result<(), Mistake> {

@@ -6,7 +6,6 @@ mod finalise;
 mod launch;
 mod listen;
 mod methods;
-mod models;
 mod scheduler;
 mod units;
 mod work;
@@ -16,15 +15,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use eventlens_extractor::Precision;
 use tokio::sync::{Semaphore, watch};
 
 pub use self::launch::{connect, stop};
 pub use self::listen::{serve_socket, serve_stdio};
-pub(crate) use self::models::Lens;
-use self::models::Models;
 use self::scheduler::Scheduler;
 pub(crate) use self::scheduler::{Interrupt, Priority};
-pub(crate) use self::work::{Work, side_by_side};
+pub(crate) use self::work::{Work, side_by_side, steps};
+use crate::models::{Lens, Models};
 use crate::store::{Cache, Index};
 use crate::watch::{Folders, Queue, Sentry};
 
@@ -60,7 +59,7 @@ impl Daemon {
             home: home.into(),
             index: Index::new(home, move || to_scan.scan(None)),
             cache: Cache::new(home),
-            models: Models::default(),
+            models: Models::new(Precision::Int8),
             scheduler: Scheduler::new(),
             queue: Queue::default(),
             sentry: Sentry::new(refreshed.clone()),

@@ -7,10 +7,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use eventlens_events::{Document, Event, Frame, WordSpan};
 use eventlens_extractor::{self as extractor, Extractor, Host, Key, Reading, Schema, States};
 use eventlens_formats::readers::Input;
-use eventlens_formats::{Extraction, frames};
+use eventlens_formats::{Extraction, Language, frames};
 use eventlens_plugin_api::{Code, Error, Result};
 
-use super::finalise::{Finding, finalise};
+use super::finalise::{self, Finding, finalise};
 use super::scheduler::Ticket;
 use super::units::{Ruler, UNITS};
 use super::{Daemon, Interrupt, Lens, Priority};
@@ -40,10 +40,11 @@ impl<'a> Work<'a> {
     pub fn new(
         daemon: &'a Daemon,
         lens: &Lens,
+        language: Language,
         priority: Priority,
         interrupt: &'a Interrupt,
     ) -> Result<Self> {
-        let (extractor, schema) = lens.load()?;
+        let (extractor, schema) = daemon.models.routed(lens, language)?.load(language)?;
         let (ticket, keeps_states) = (daemon.scheduler.ticket(priority), priority == Priority::Request);
         Ok(Self { daemon, extractor, schema, ticket, interrupt, keeps_states })
     }
@@ -57,7 +58,7 @@ impl<'a> Work<'a> {
         self.ticket.passes()
     }
 
-    /// All of a document's events. `progress` is told how many words are done, and of how many.
+    /// All of a document's events and frames. `progress` is told how many words are done, and of how many.
     pub fn extract(
         &self,
         Input { source, text, triggers, .. }: Input,
@@ -80,7 +81,8 @@ impl<'a> Work<'a> {
         let finding =
             Finding { settings, path, source: &source, reading: &reading, is_excerpt: false, part: None };
         let (ids, events) = finalise(finding, events)?;
-        Ok(Analysis { extraction: Extraction { source, document, events, frames: Vec::new() }, ids })
+        let frames = finalise::frames(&mut reading, &source, &events, settings, path)?;
+        Ok(Analysis { extraction: Extraction { source, document, events, frames }, ids })
     }
 }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
+use eventlens_formats::Language;
 use eventlens_plugin_api::{self as api, Code, FolderState, Result};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -13,7 +14,8 @@ use serde::{Deserialize, Serialize};
 use super::inbox::Inbox;
 use super::keeper::Keeper;
 use super::{Choices, Settings, drive};
-use crate::server::{Daemon, Lens};
+use crate::models::Lens;
+use crate::server::Daemon;
 
 const FORMAT: u32 = 1;
 
@@ -170,7 +172,7 @@ impl Daemon {
         self.folders.scan(Some(&path));
         self.refresh();
         // The first file that is saved then need not wait for the model.
-        std::thread::spawn(move || lens.load().map(drop));
+        std::thread::spawn(move || lens.load(Language::English).map(drop));
         Ok(folder)
     }
 

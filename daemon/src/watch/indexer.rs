@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use eventlens_events::Mistake;
@@ -13,7 +13,7 @@ use eventlens_extractor::key_of;
 use eventlens_formats::Extraction;
 use eventlens_formats::readers::{Input, read_file};
 use eventlens_formats::writers::is_own_output;
-use eventlens_plugin_api::{Code, Result};
+use eventlens_plugin_api::{Code, Error, Result};
 use parking_lot::Mutex;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -70,8 +70,9 @@ fn index(daemon: &Daemon, job: &Job) -> Result<()> {
     for (row, name, digest) in daemon.index.documents_of(&path)? {
         earlier.entry(name).or_default().push((row, digest));
     }
-    let (is_edited, (failures, warnings)) = (known.content != state.content, Default::default());
-    let indexing = Indexing { daemon, job, file, is_edited, earlier: earlier.into(), failures, warnings };
+    let (is_edited, (failures, warnings, no_model)) = (known.content != state.content, Default::default());
+    let earlier = earlier.into();
+    let indexing = Indexing { daemon, job, file, is_edited, earlier, failures, warnings, no_model };
     match content {
         Ok(_) => catch_unwind(AssertUnwindSafe(|| indexing.put_all())).unwrap_or_else(|_| {
             indexing
@@ -82,7 +83,8 @@ fn index(daemon: &Daemon, job: &Job) -> Result<()> {
         Err(error) => indexing.failures.add(Mistake::new(&path, error)),
     }
     // What was read may be newer than what was hashed, and then neither is vouched for.
-    let state = if is_as_queued() { state } else { FileState::default() };
+    let state =
+        if is_as_queued() && indexing.no_model.get().is_none() { state } else { FileState::default() };
     let gone = Vec::from_iter(indexing.earlier.into_inner().into_values().flatten().map(|(row, _)| row));
     let remarks = Remarks { failure: indexing.failures.summary(), warning: indexing.warnings.summary() };
     daemon.index.finish_file(file, state, &remarks, &gone)
@@ -98,6 +100,9 @@ struct Indexing<'a> {
     earlier: Mutex<HashMap<String, Vec<(i64, i64)>>>,
     failures: Mistakes,
     warnings: Mistakes,
+    /// Why the model of another language cannot be had. That must not hold up the folder's other files, so
+    /// this one fails, and each scan tries it again.
+    no_model: OnceLock<Error>,
 }
 
 impl Indexing<'_> {
@@ -124,9 +129,21 @@ impl Indexing<'_> {
         let priority =
             if job.is_fresh && input.source.line.is_none() { Priority::Soon } else { Priority::Backlog };
         let place = input.source.mistake("");
-        let work = Work::new(daemon, &job.settings.lens, priority, &job.interrupt)?;
-        let analysis = match work.extract(input, &job.settings, Some(&job.path), |_, _| ()) {
-            Err(error) if error.code == Code::INVALID_PARAMS => {
+        let (lens, language) = (&job.settings.lens, input.source.language);
+        let work = match self.no_model.get().filter(|_| !lens.takes(language)) {
+            Some(error) => Err(error.clone()),
+            None => Work::new(daemon, lens, language, priority, &job.interrupt),
+        };
+        let analysis = match work.and_then(|it| it.extract(input, &job.settings, Some(&job.path), |_, _| ()))
+        {
+            Err(error) if error.code == Code::MODEL && !lens.takes(language) => {
+                // Its old results stay.
+                self.take_earlier(&name, |_| true);
+                self.failures
+                    .add(Mistake { cause: self.no_model.get_or_init(|| error).message.clone(), ..place });
+                return Ok(());
+            }
+            Err(error) if matches!(error.code, Code::INVALID_PARAMS | Code::UNREADABLE) => {
                 self.failures.add(Mistake { cause: error.message, ..place });
                 return Ok(());
             }

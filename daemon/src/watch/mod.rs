@@ -17,4 +17,4 @@ pub use self::folders::{Folder, Folders};
 pub use self::indexer::digest;
 pub use self::queue::Queue;
 pub use self::sentry::Sentry;
-pub use self::settings::{Choices, Settings, globs};
+pub use self::settings::{Choices, Settings, SettingsFile, globs};

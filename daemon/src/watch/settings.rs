@@ -11,21 +11,22 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
 
 use crate::corrections::Workspaces;
-use crate::server::{Daemon, Lens};
+use crate::models::Lens;
+use crate::server::Daemon;
 
 const FILE_NAME: &str = "eventlens.toml";
 const FORMAT: u32 = 1;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct File {
+pub struct SettingsFile {
     format: Option<u32>,
-    ontology: Option<String>,
-    model: Option<String>,
+    pub ontology: Option<String>,
+    pub model: Option<String>,
     include: Vec<String>,
     exclude: Vec<String>,
     poll: bool,
-    reading: ReadOptions,
+    pub reading: ReadOptions,
 }
 
 /// What a request names in the place of a folder's own choices.
@@ -62,7 +63,7 @@ impl Settings {
     pub fn folder_of(daemon: &Daemon, path: &Path) -> Option<PathBuf> {
         let has_settings = |folder: &&Path| {
             daemon.sentry.observe(folder);
-            folder.join(FILE_NAME).is_file()
+            SettingsFile::is_in(folder)
         };
         daemon
             .folders
@@ -72,8 +73,7 @@ impl Settings {
 
     pub fn load(daemon: &Daemon, folder: Option<&Path>, choices: &Choices) -> Result<Self> {
         folder.inspect(|folder| daemon.sentry.observe(folder));
-        let path = folder.map(|folder| folder.join(FILE_NAME));
-        let file = path.as_deref().filter(|path| path.exists()).map(File::read).transpose();
+        let file = folder.map(SettingsFile::of).transpose();
         let file = file.map_err(|mistake| Code::INVALID_PARAMS.because(mistake))?.unwrap_or_default();
         let corrections = Workspaces::new(file.reading.clone());
         let workspace = folder.map_or(Ok(None), |folder| corrections.at(folder));
@@ -86,12 +86,12 @@ impl Settings {
             None => load_ontology(daemon, folder, file.ontology.as_deref().unwrap_or(ontology::DEFAULT)),
         };
         let ontology = ontology.map_err(|error| Code::INVALID_PARAMS.because(error))?;
-        let model = choices.model.as_deref().or(file.model.as_deref()).unwrap_or(Model::DEFAULT);
-        if model != Model::DEFAULT {
+        let model = choices.model.as_deref().or(file.model.as_deref());
+        if let Some(model) = model.filter(|name| !Model::is_shipped(name)) {
             folder.join(model).ancestors().take(2).for_each(|folder| daemon.sentry.observe(folder));
         }
         let lens = daemon.models.lens(folder, model, ontology)?;
-        let recipe = key_of((lens.key, format!("{:?}", file.reading)));
+        let recipe = key_of((daemon.models.key(&lens), format!("{:?}", file.reading)));
         let in_folder = |list| {
             let mistake = |cause| Mistake::new(folder.join(FILE_NAME).display(), cause);
             globs(list, true, as_in_gitignore).map_err(|cause| Code::INVALID_PARAMS.because(mistake(cause)))
@@ -120,7 +120,17 @@ impl Settings {
     }
 }
 
-impl File {
+impl SettingsFile {
+    pub fn is_in(folder: &Path) -> bool {
+        folder.join(FILE_NAME).is_file()
+    }
+
+    /// A folder without one has the defaults.
+    pub fn of(folder: &Path) -> Result<Self, Mistake> {
+        let path = folder.join(FILE_NAME);
+        if path.exists() { Self::read(&path) } else { Ok(Self::default()) }
+    }
+
     fn read(path: &Path) -> Result<Self, Mistake> {
         let (origin, text) = (path.display().to_string(), read_text(path)?);
         let file = parse_toml::<Self>(&origin, &text);

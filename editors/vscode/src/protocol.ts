@@ -21,10 +21,18 @@ export interface Annotation extends Mark {
   arguments: Argument[];
 }
 
+/** A frame, at its trigger. A role's text is its value, and its range is that of its first evidence. */
+export interface FrameAnnotation extends Mark {
+  type: string;
+  label: string;
+  roles: Argument[];
+}
+
 export interface Annotations {
   uri: string;
   version: number;
   events: Annotation[];
+  frames: FrameAnnotation[];
   total: number;
   complete: boolean;
   error: string | null;

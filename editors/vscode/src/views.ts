@@ -1,10 +1,10 @@
-// The side bar: the events of the active document, and the workspace's corrections.
+// The side bar: the frames and events of the active document, and the workspace's corrections.
 
 import * as vscode from "vscode";
 
 import type { Correction } from "../../../plugin-api/typescript/eventlens";
 import { uriOf } from "./extracted";
-import type { Annotation, Mark } from "./protocol";
+import type { Annotation, Argument, Mark } from "./protocol";
 import { isAnnotated, type Server } from "./server";
 import { asRange, oneLine } from "./text";
 
@@ -18,6 +18,8 @@ class Item extends vscode.TreeItem {
 }
 
 export class EventItem extends Item {
+  override contextValue = "eventlens.event";
+
   constructor(
     readonly document: vscode.TextDocument,
     readonly event: Annotation,
@@ -81,17 +83,21 @@ export class View implements vscode.TreeDataProvider<Item>, vscode.Disposable {
 export async function listEvents(server: Server): Promise<Item[] | undefined> {
   const document = vscode.window.activeTextEditor?.document;
   if (!document || !isAnnotated(document)) return [];
-  const events = (await server.allAnnotationsOf(document))?.events;
+  const annotations = await server.allAnnotationsOf(document);
+  if (!annotations) return undefined;
+  const { events, frames } = annotations;
   const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
-  return events?.map((event) => {
-    const item = describe(new EventItem(document, event), document, event);
-    item.children = event.arguments.map((argument) => describe(new Item(argument.role), document, argument));
+  const withRoles = (item: Item, mark: Mark, roles: Argument[], icon: string): Item => {
+    item.children = roles.map((argument) => describe(new Item(argument.role), document, argument));
     item.children.forEach((child) => (child.iconPath = new vscode.ThemeIcon("blank")));
     item.collapsibleState = item.children.length === 0 ? None : events.length > MOST_UNFOLDED ? Collapsed : Expanded;
-    item.iconPath = new vscode.ThemeIcon("symbol-event", new vscode.ThemeColor("eventlens.trigger.foreground"));
-    item.contextValue = "eventlens.event";
-    return item;
-  });
+    item.iconPath = new vscode.ThemeIcon(icon, new vscode.ThemeColor("eventlens.trigger.foreground"));
+    return describe(item, document, mark);
+  };
+  return [
+    ...frames.map((frame) => withRoles(new Item(`frame ${frame.type}`), frame, frame.roles, "symbol-structure")),
+    ...events.map((event) => withRoles(new EventItem(document, event), event, event.arguments, "symbol-event")),
+  ];
 }
 
 function describe(item: Item, document: vscode.TextDocument, { text, score, range }: Mark): Item {

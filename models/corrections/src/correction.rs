@@ -75,6 +75,11 @@ impl Correction {
         &self.quote.sentence
     }
 
+    /// Whether the event's type is the user's choice, and not the model's.
+    pub fn has_chosen_type(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step.action, Action::ChangeType | Action::MarkTrigger))
+    }
+
     /// Going by the type lets a correction carry over to an ontology that extends its own.
     pub fn fits(&self, ontology: &Ontology) -> bool {
         ontology.types.iter().any(|known| known.name == self.last_step().event_type)

@@ -26,9 +26,10 @@ pub struct Input {
 }
 
 impl Input {
-    /// Plain text that is taken to be English and to have no date.
+    /// Plain text that is taken to have no date, and to be English unless its script says otherwise.
     pub fn unchecked(id: impl Into<String>, text: String) -> Self {
-        Self { source: Source::named(id), text, ..Self::default() }
+        let language = Language::of(&text).unwrap_or_default();
+        Self { source: Source { language, ..Source::named(id) }, text, ..Self::default() }
     }
 
     pub(super) fn extracted(
@@ -75,10 +76,10 @@ impl Input {
         self.hide_noise();
         let prose = self.source.prose.as_ref().map_or(Cow::from(&self.text), |it| it.of(&self.text).into());
         let language = options.language.map_or_else(|| Language::of(&prose), Ok);
-        self.source.language = language.and_then(Language::with_model).map_err(|name| {
+        self.source.language = language.map_err(|name| {
             let mistake =
                 self.source.mistake(format!("the text is in {name}, and no model supports that language"));
-            mistake.help("only English has a model; `--language en` reads the text as English all the same")
+            mistake.help("English, Hindi and Bengali have models; `--language en` reads the text as English all the same")
         })?;
         let is_blank = prose.trim().is_empty();
         self.source.date = options.date.or(self.source.date);

@@ -32,3 +32,17 @@ pub struct ReadOptions {
     #[arg(long, value_enum)]
     pub language: Option<Language>,
 }
+
+impl ReadOptions {
+    /// These options, with the others' where these say nothing.
+    pub fn or(self, others: Self) -> Self {
+        Self {
+            text_column: self.text_column.or(others.text_column),
+            id_column: self.id_column.or(others.id_column),
+            date_column: self.date_column.or(others.date_column),
+            date: self.date.or(others.date),
+            date_order: self.date_order.or(others.date_order),
+            language: self.language.or(others.language),
+        }
+    }
+}

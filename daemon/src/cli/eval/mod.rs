@@ -10,7 +10,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use eventlens_events::Ontology;
-use eventlens_extractor::{Model, Precision};
+use eventlens_extractor::Precision;
 
 use super::ModelChoice;
 use crate::pipeline::Pipeline;
@@ -51,6 +51,6 @@ pub fn run(options: Options) -> Result<ExitCode> {
 impl Options {
     fn pipeline(&self, ontology: Ontology) -> Result<Arc<Pipeline>> {
         let precision = if self.float { Precision::Float } else { Precision::Int8 };
-        Ok(Arc::new(Pipeline::open(&Model::open(&self.model.model)?, precision, ontology)?))
+        Ok(Arc::new(Pipeline::open(self.model.model.as_deref(), precision, ontology)?.aggregating(None)))
     }
 }

@@ -1,6 +1,7 @@
 //! `eventlens extract`.
 
 mod notes;
+mod plan;
 mod progress;
 
 use std::path::{Path, PathBuf};
@@ -9,15 +10,17 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use eventlens_events::{Ontology, ontology};
-use eventlens_extractor::{Model, Precision};
+use eventlens_extractor::Precision;
 use eventlens_formats::readers::{self, Listing, ReadOptions};
+use eventlens_formats::writers::Writer;
 
 use self::notes::{Warnings, note_left_out};
+use self::plan::Batch;
 use self::progress::Progress;
 use super::output::{Filter, OutputOptions};
 use super::{Failures, ModelChoice};
 use crate::corrections::Workspaces;
+use crate::models::Models;
 use crate::pipeline::Pipeline;
 
 #[derive(Args)]
@@ -26,9 +29,9 @@ pub struct Options {
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 
-    /// A built-in ontology, or a TOML file
-    #[arg(long, value_name = "NAME|FILE", default_value = ontology::DEFAULT)]
-    ontology: String,
+    /// A built-in ontology, or a TOML file [default: as the nearest eventlens.toml says, or else news]
+    #[arg(long, value_name = "NAME|FILE")]
+    ontology: Option<String>,
 
     #[command(flatten)]
     model: ModelChoice,
@@ -44,48 +47,68 @@ pub struct Options {
 }
 
 pub fn run(options: Options) -> Result<ExitCode> {
-    let ontology = Ontology::load(&options.ontology)?;
-    options.filter.types.iter().try_for_each(|filter| ontology.check_type_filter(filter))?;
     let output = options.output.output.as_deref();
     let listing = Listing::of(&options.paths, output);
-    check_output(output, &listing.documents, Path::new(&options.ontology))?;
+    let models = Arc::new(Models::new(Precision::Int8));
+    let batches = plan::batches(&listing.documents, &options, &models)?;
+    for filter in &options.filter.types {
+        let checks = batches.iter().map(|batch| batch.lens.ontology.check_type_filter(filter));
+        checks.reduce(Result::or).transpose()?;
+    }
+    check_output(output, &listing.documents, Path::new(options.ontology.as_deref().unwrap_or_default()))?;
     let mut failures = Failures::default();
     listing.mistakes.iter().for_each(|mistake| failures.report(mistake));
     note_left_out(&listing);
-    if listing.documents.is_empty() {
+    if batches.is_empty() {
         return failures.exit_code();
     }
     let mut writer = options.output.writer(false)?;
-    writer.declare(&ontology);
-    let pipeline = Pipeline::open(&Model::open(&options.model.model)?, Precision::Int8, ontology.clone())?;
-    let corrections = Workspaces::new(options.reading.clone());
-
     let progress = Arc::new(Progress::over(&listing.documents));
-    let pipeline = Arc::new(pipeline.watched_by(progress.clone()));
-    let inputs =
-        listing.documents.into_iter().flat_map(move |path| readers::read_file(&path, &options.reading));
-    let (mut warnings, bar) = (Warnings::default(), progress.clone());
-    let inputs = inputs.inspect(move |input| {
-        input.iter().flat_map(|it| &it.warnings).for_each(|it| bar.suspend(|| warnings.report(it)));
-    });
-    let mut results = pipeline.extract_all(inputs).map(|result| corrections.corrected(result?, &ontology));
-    let written = results.try_fold(0, |written, result| match result {
-        Ok(mut extraction) => {
-            options.filter.apply(&mut extraction);
-            progress.writing(&extraction.source, output.is_none(), || writer.write(&extraction))?;
-            anyhow::Ok(written + 1)
-        }
-        Err(mistake) => {
-            progress.suspend(|| failures.report(mistake));
-            Ok(written)
-        }
-    });
+    let mut run =
+        Run { options: &options, writer: &mut writer, progress: &progress, failures: &mut failures };
+    let written = batches.into_iter().map(|batch| run.extract(batch, &models)).sum::<Result<usize>>();
     progress.finish();
     // A run in which everything failed leaves the last results where they are.
     if written? > 0 {
         writer.finish()?;
     }
     failures.exit_code()
+}
+
+struct Run<'a> {
+    options: &'a Options,
+    writer: &'a mut Writer,
+    progress: &'a Arc<Progress>,
+    failures: &'a mut Failures,
+}
+
+impl Run<'_> {
+    /// Gives how many documents were written.
+    fn extract(&mut self, Batch { paths, lens, reading }: Batch, models: &Arc<Models>) -> Result<usize> {
+        let Self { options, writer, progress, failures } = self;
+        let (ontology, corrections) = (lens.ontology.clone(), Workspaces::new(reading.clone()));
+        writer.declare(&ontology);
+        let pipeline = Arc::new(Pipeline::new(lens, models.clone()).watched_by(progress.clone()));
+        let inputs = paths.into_iter().flat_map(move |path| readers::read_file(&path, &reading));
+        let (mut warnings, bar) = (Warnings::default(), progress.clone());
+        let inputs = inputs.inspect(move |input| {
+            input.iter().flat_map(|it| &it.warnings).for_each(|it| bar.suspend(|| warnings.report(it)));
+        });
+        let mut written = 0;
+        for result in pipeline.extract_all(inputs) {
+            match (result.and_then(|it| corrections.corrected(it, &ontology)), pipeline.fault()) {
+                (Ok(mut extraction), _) => {
+                    options.filter.apply(&mut extraction);
+                    let may_show = options.output.output.is_none();
+                    progress.writing(&extraction.source, may_show, || writer.write(&extraction))?;
+                    written += 1;
+                }
+                (Err(_), Some(fault)) => bail!(fault.clone()),
+                (Err(mistake), None) => progress.suspend(|| failures.report(mistake)),
+            }
+        }
+        Ok(written)
+    }
 }
 
 fn check_output(output: Option<&Path>, documents: &[PathBuf], ontology: &Path) -> Result<()> {

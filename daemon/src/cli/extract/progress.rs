@@ -9,9 +9,10 @@ use std::time::Duration;
 use eventlens_events::Document;
 use eventlens_formats::Source;
 use eventlens_formats::writers::printable;
+use eventlens_plugin_api::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::pipeline::Watcher;
+use crate::pipeline::{Loaded, Watcher};
 
 pub struct Progress {
     bar: ProgressBar,
@@ -69,5 +70,9 @@ impl Watcher for Progress {
         let bytes = if source.line.is_some() { document.text().len() as u64 } else { file.end - file.start };
         self.bar.set_message(printable(&source.id));
         self.bar.inc((bytes as f64 * share) as u64);
+    }
+
+    fn aside(&self, load: &dyn Fn() -> Result<Loaded>) -> Result<Loaded> {
+        self.suspend(load)
     }
 }

@@ -4,6 +4,7 @@ pub mod actions;
 pub mod commands;
 pub mod hints;
 pub mod hover;
+pub mod lenses;
 pub mod navigation;
 pub mod outline;
 pub mod search;

@@ -1,19 +1,20 @@
 //! Finds a draft's events in the order in which its user wants them: the edited sentences, the screen,
-//! and then the whole. The first two read only an excerpt, so they cost the same in a text of any length.
+//! and then the whole, with its frames last. The first two read only an excerpt, so they cost the same in
+//! a text of any length.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use eventlens_events::{ByteSpan, Document, Event, Prose, WordSpan};
+use eventlens_events::{ByteSpan, Document, Event, Frame, Prose, WordSpan};
 use eventlens_extractor::Reading;
 use eventlens_formats::{Extraction, Source};
-use eventlens_plugin_api::{BufferEvents, Code, Error, Result};
+use eventlens_plugin_api::{BufferEvents, BufferFrames, Code, Error, Result};
 use tokio::runtime::Handle;
 use tokio::task::{JoinHandle, spawn_blocking};
 
 use super::{Buffer, Draft};
 use crate::server::connection::Connection;
-use crate::server::finalise::{Finding, finalise};
+use crate::server::finalise::{self, Finding, finalise};
 use crate::server::units::Ruler;
 use crate::server::work::{Analysis, failure, steps};
 use crate::server::{Priority, Work};
@@ -82,7 +83,7 @@ fn analyse(buffer: &Buffer, connection: &Connection, draft: &Draft, may_pause: b
             .unwrap_or_else(|_| Err(Code::INTERNAL.because("eventlens failed on this text")))
     });
     let sent = match &outcome {
-        Ok(Analysis { extraction, ids }) => client.send(None, ids, &extraction.events, None),
+        Ok(Analysis { extraction, .. }) => client.send_frames(&extraction.frames),
         Err(error) => client.send(None, &[], &[], Some(error.clone())),
     };
     buffer.draft.send_if_modified(|current| {
@@ -106,7 +107,10 @@ impl Client<'_> {
     fn all(&self, settings: &Settings, may_pause: bool) -> Result<Analysis> {
         let (Self { buffer, draft, .. }, length) = (self, self.draft.text.len());
         let input = buffer.read(draft, settings)?;
-        let start = |priority| Work::new(&self.connection.daemon, &settings.lens, priority, &draft.interrupt);
+        let language = input.source.language;
+        let start = |priority| {
+            Work::new(&self.connection.daemon, &settings.lens, language, priority, &draft.interrupt)
+        };
         let mut work = start(Priority::Request)?;
         let is_long = length > LONGEST_PART;
         let reach = draft.edited.filter(|_| is_long).map(|edited| widened(edited, REACH, length));
@@ -131,7 +135,9 @@ impl Client<'_> {
             false => reading.events_among(WordSpan::new(0, document.words().len())).map_err(failure)?,
         };
         let (ids, events) = finalise(self.finding(settings, &source, &reading, None), events)?;
-        Ok(Analysis { extraction: Extraction { source, document, events, frames: Vec::new() }, ids })
+        self.send(None, &ids, &events, None)?;
+        let frames = finalise::frames(&mut reading, &source, &events, settings, buffer.path.as_deref())?;
+        Ok(Analysis { extraction: Extraction { source, document, events, frames }, ids })
     }
 
     /// Sends the events of the sentences that a stretch touches.
@@ -220,6 +226,13 @@ impl Client<'_> {
         let (part, events) =
             (part.map(|it| self.ruler.span(it, unit)), self.ruler.events(ids.iter().zip(events), unit));
         self.connection.notify(&BufferEvents { uri: self.buffer.uri.clone(), version, part, events, error })
+    }
+
+    fn send_frames(&self, frames: &[Frame]) -> Result<()> {
+        let Draft { version, unit, ref interrupt, .. } = *self.draft;
+        interrupt.check()?;
+        let frames = self.ruler.frames(frames, unit);
+        self.connection.notify(&BufferFrames { uri: self.buffer.uri.clone(), version, frames })
     }
 }
 

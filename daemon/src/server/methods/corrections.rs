@@ -103,7 +103,8 @@ fn event(call: &Call, text: &Text, settings: &Settings, request: &Correct) -> Re
         .document
         .words_of_chars(trigger)
         .ok_or_else(|| Code::INVALID_PARAMS.because("the selection holds no word"))?;
-    let work = Work::new(&call.daemon, &settings.lens, Priority::Request, &call.interrupt)?;
+    let work =
+        Work::new(&call.daemon, &settings.lens, text.source.language, Priority::Request, &call.interrupt)?;
     let mut reading = work.reading(&text.document)?;
     let mut near = reading.events_among(text.document.sentence_of(words.start)).map_err(failure)?;
     settings.corrections.apply(text.corrected(), &settings.lens.ontology, &mut near).map_err(storage)?;

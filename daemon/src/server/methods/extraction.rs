@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use eventlens_events::ontology::{EventType, Role};
 use eventlens_events::{self as events, Mistake, Ontology};
+use eventlens_formats::Extraction;
 use eventlens_formats::readers::{Input, Markup, read_buffer, read_file};
 use eventlens_plugin_api::{
     Answer, Answers, Ask, Code, Document, Extract, GetDocument, GivenTrigger, Result, Span, Token, Unit,
@@ -61,9 +62,16 @@ pub fn ask(
         }
         (Some(text), None) => {
             let settings = Settings::load(&call.daemon, None, &Choices { ontology, model })?;
+            let input = read_text(text, &settings)?;
             // Events are looked for only if one of them is meant.
-            let input = Input { triggers: event.is_none().then(Vec::new), ..read_text(text, &settings)? };
-            (run(call, input, &settings, None, &None)?.into(), settings)
+            let analysis = match event {
+                Some(_) => run(call, input, &settings, None, &None)?,
+                None => Analysis {
+                    extraction: Extraction::new(input.source, input.text, vec![], vec![]),
+                    ids: vec![],
+                },
+            };
+            (analysis.into(), settings)
         }
         _ => return invalid("give either `text` or `path`"),
     };
@@ -80,7 +88,8 @@ pub fn ask(
         _ => return invalid("give either `event` or `trigger`"),
     };
     let lens = settings.lens.asking(with_question(&settings.lens.ontology, &trigger.event_type, question)?);
-    let work = Work::new(&call.daemon, &lens, Priority::Request, &call.interrupt)?;
+    let work =
+        Work::new(&call.daemon, &lens, extraction.source.language, Priority::Request, &call.interrupt)?;
     let answered = work.reading(&extraction.document)?.events_of(&[trigger]).map_err(failure)?;
     let answers = ruler.events([&String::new()].into_iter().zip(&answered), call.unit).remove(0).arguments;
     let answers =
@@ -148,10 +157,11 @@ fn run(
     path: Option<&Path>,
     progress: &Option<Token>,
 ) -> Result<Analysis> {
-    if !settings.lens.is_loaded() {
+    let language = input.source.language;
+    if !call.daemon.models.routed(&settings.lens, language)?.is_loaded() {
         call.progress(progress, "loading the model", 0, None);
     }
-    let work = Work::new(&call.daemon, &settings.lens, Priority::Request, &call.interrupt)?;
+    let work = Work::new(&call.daemon, &settings.lens, language, Priority::Request, &call.interrupt)?;
     work.extract(input, settings, path, |done, words| {
         call.progress(progress, "reading words", done, Some(words))
     })

@@ -1,4 +1,4 @@
--- Draws the events on and near the screen.
+-- Draws the events and frames on and near the screen.
 
 local M = {}
 
@@ -12,10 +12,14 @@ local M = {}
 ---@field label string
 ---@field arguments eventlens.Mark[]
 
+---@class eventlens.Frame: eventlens.Mark
+---@field label string
+
 ---@class eventlens.Annotations
 ---@field uri string
 ---@field version integer
 ---@field events eventlens.Event[]
+---@field frames eventlens.Frame[]
 ---@field total integer
 ---@field complete boolean
 ---@field error? string
@@ -45,6 +49,7 @@ local function define_highlights()
     })
   end
   vim.api.nvim_set_hl(0, "EventlensLabel", { default = true, link = "Comment" })
+  vim.api.nvim_set_hl(0, "EventlensFrame", { default = true, link = "LspCodeLens" })
 end
 
 define_highlights()
@@ -94,6 +99,14 @@ local function draw(buffer)
         table.insert(arguments[key].roles, argument.role)
       end
     end
+  end
+  for _, frame in ipairs(annotations and annotations.frames or {}) do
+    local line = frame.range.start.line
+    vim.api.nvim_buf_set_extmark(buffer, namespace, line, 0, {
+      virt_lines = { { { "frame: " .. frame.label, "EventlensFrame" } } },
+      -- Neovim does not scroll to a line above the first.
+      virt_lines_above = line > 0,
+    })
   end
   for _, argument in pairs(arguments) do
     local group = ({ place = "EventlensPlace", time = "EventlensTime" })[argument.roles[1]:lower()]

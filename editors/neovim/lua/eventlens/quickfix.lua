@@ -33,6 +33,12 @@ local function parse(words)
     ["--min-score"] = function(value)
       query.min_score = tonumber(value) or error("--min-score needs a number", 0)
     end,
+    ["--since"] = function(value)
+      query.since = value
+    end,
+    ["--until"] = function(value)
+      query["until"] = value
+    end,
     ["--limit"] = function(value)
       query.limit = tonumber(value) or error("--limit needs a number", 0)
     end,
@@ -40,7 +46,9 @@ local function parse(words)
   local rest = vim.iter(words)
   for word in rest do
     local name, value = word:match("^(%-%-[^=]+)=?(.*)$")
-    if name then
+    if word == "--undated" then
+      query.undated = true
+    elseif name then
       local option = options[name] or error("query has no option " .. name, 0)
       option(value ~= "" and value or rest:next() or error(name .. " needs a value", 0))
     else
@@ -59,6 +67,9 @@ function M.query(words)
       return { filename = hit.path, lnum = hit.line, col = hit.column, text = text }
     end, page.hits)
     local more = type(page.next) == "string" and (" (the first %d)"):format(#items) or ""
+    if type(page.undated) == "number" and page.undated > 0 then
+      vim.notify(("eventlens: undated events left out: %d; --undated lists them"):format(page.undated))
+    end
     show("eventlens query " .. table.concat(words, " ") .. more, items)
   end)
 end

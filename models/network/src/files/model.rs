@@ -81,6 +81,13 @@ impl Model {
 
     pub const DEFAULT: &str = "english";
 
+    /// The model for Hindi and Bengali.
+    pub const MULTILINGUAL: &str = "multilingual";
+
+    pub fn is_shipped(name: &str) -> bool {
+        SHIPPED.iter().any(|(shipped, ..)| *shipped == name)
+    }
+
     /// A shipped model by name, or a folder that training wrote.
     pub fn open(name_or_path: &str) -> Result<Self> {
         Self::open_from(Path::new(""), name_or_path)
