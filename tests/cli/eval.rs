@@ -46,3 +46,40 @@ fn int8_is_nearly_as_accurate_as_float() {
     });
     assert!(float > 55.0 && (int8 - float).abs() < 3.0, "int8 {int8}, float {float}");
 }
+
+#[test]
+fn saved_predictions_are_scored_compared_and_analysed() {
+    let record = json!({
+        "doc_key": "one",
+        "sentences": [["Rebels", "killed", "the", "mayor", "."], ["He", "was", "old", "."]],
+        "evt_triggers": [[1, 1, [["life.die.n/a", 1.0]]]],
+        "gold_evt_links": [[[1, 1], [2, 3], "evt090arg01victim"]],
+    });
+    let folder = Folder::with(&[
+        ("dev.jsonlines", &record.to_string()),
+        ("other.jsonl", r#"{"doc_key": "one", "predictions": [[[1, 1], [5, 5, "victim", 1.0]]]}"#),
+        ("chains.jsonl", r#"{"doc_key": "one", "clusters": [[[2, 3], [5, 5]]]}"#),
+    ]);
+    let eval = |options: &str| folder.run(&format!("eval dev.jsonlines {options}"));
+    let json =
+        eval("--save ours.jsonl --save-rams rams.jsonl --against other.jsonl --analysis json").ok().stdout;
+    let analysis: Value = serde_json::from_str(&json).unwrap();
+    assert_eq!(
+        (&analysis["comparison"]["wins"], &analysis["distances"][0]["correct"]),
+        (&json!(1), &json!(1))
+    );
+    assert!(
+        ["model", "corpus"].iter().all(|it| analysis["origin"][it]["sha256"].as_str().unwrap().len() == 64)
+    );
+    for saved in ["ours.jsonl", "rams.jsonl"] {
+        let lines = eval(&format!("--predictions {saved} --format jsonl")).ok().lines();
+        assert_eq!(Vec::from_iter(lines.iter().map(counts)), [("arguments, trigger given", 1, 1)]);
+    }
+    let lines = eval("--predictions other.jsonl --chains chains.jsonl --format jsonl").ok().lines();
+    assert_eq!(
+        Vec::from_iter(lines.iter().map(counts)),
+        [("arguments, trigger given", 0, 1), ("the same, by coreference", 1, 1)]
+    );
+    assert!(eval("--predictions other.jsonl --analysis html").ok().stdout.contains("<h3>wrong span: 1"));
+    eval("--save dev.jsonlines").fails_with("this is one of the inputs");
+}

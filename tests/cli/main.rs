@@ -1,5 +1,6 @@
 //! Runs the `eventlens` program as a user would, with the shipped model.
 
+mod augment;
 mod eval;
 mod extract;
 mod folders;

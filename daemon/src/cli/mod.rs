@@ -1,5 +1,6 @@
 //! The command line. Results go to standard output, and everything else to standard error.
 
+mod augment;
 mod companion;
 mod corrections;
 mod daemon;
@@ -55,6 +56,8 @@ enum Command {
     Corrections(corrections::Options),
     /// Score a model on a labelled corpus
     Eval(eval::Options),
+    /// Make more training records from a labelled corpus
+    Augment(augment::Options),
     /// List, show, check or draft ontologies
     #[command(subcommand)]
     Ontology(ontology::Command),
@@ -89,6 +92,7 @@ pub fn run() -> ExitCode {
         Command::Lsp(options) => lsp::run(options),
         Command::Corrections(options) => corrections::run(options),
         Command::Eval(options) => eval::run(options),
+        Command::Augment(options) => augment::run(options),
         Command::Ontology(command) => ontology::run(command),
         Command::Train { arguments } => companion::train(arguments),
         Command::Completions { shell } => completions(shell),

@@ -85,14 +85,20 @@ pub fn sort(items: &Items, inputs: &Inputs, texts: &[Document]) -> Vec<Errors> {
         };
         let labelled = items.grouped(|it| it.span);
         let is_anothers = |predicted: &Item| {
-            labelled.get(&predicted.span).is_some_and(|it| it.gold.iter().any(|it| it.event != predicted.event))
+            labelled
+                .get(&predicted.span)
+                .is_some_and(|it| it.gold.iter().any(|it| it.event != predicted.event))
         };
         for mut event in items.grouped(|it| it.event).into_values() {
             let answered = HashSet::<_>::from_iter(event.predicted.iter().map(|it| it.role));
             let mut seen = HashSet::new();
-            let repeated = HashSet::<_>::from_iter(event.gold.iter().map(|it| it.role).filter(|&role| !seen.insert(role)));
+            let repeated = HashSet::<_>::from_iter(
+                event.gold.iter().map(|it| it.role).filter(|&role| !seen.insert(role)),
+            );
             event.take_pairs(|gold, predicted| gold == predicted);
-            for kind in [Kind::WrongRole, Kind::PartialSpan, Kind::Alternative, Kind::Distractor, Kind::WrongSpan] {
+            for kind in
+                [Kind::WrongRole, Kind::PartialSpan, Kind::Alternative, Kind::Distractor, Kind::WrongSpan]
+            {
                 let pairs = event.take_pairs(|gold, predicted| match kind {
                     Kind::WrongRole => gold.span == predicted.span,
                     _ if gold.role != predicted.role => false,
@@ -101,14 +107,20 @@ pub fn sort(items: &Items, inputs: &Inputs, texts: &[Document]) -> Vec<Errors> {
                     Kind::Distractor => is_anothers(predicted),
                     _ => true,
                 });
-                sorted.entry(kind).or_default().extend(pairs.into_iter().map(|(gold, it)| [Some(gold), Some(it)]));
+                sorted
+                    .entry(kind)
+                    .or_default()
+                    .extend(pairs.into_iter().map(|(gold, it)| [Some(gold), Some(it)]));
             }
             for gold in event.gold {
                 let is_further = repeated.contains(gold.role) && answered.contains(gold.role);
                 let kind = if is_further { Kind::SeveralArguments } else { Kind::Missed };
                 sorted.entry(kind).or_default().push([Some(gold), None]);
             }
-            sorted.entry(Kind::Spurious).or_default().extend(event.predicted.into_iter().map(|it| [None, Some(it)]));
+            sorted
+                .entry(Kind::Spurious)
+                .or_default()
+                .extend(event.predicted.into_iter().map(|it| [None, Some(it)]));
         }
     }
     let total: usize = sorted.values().map(Vec::len).sum();
@@ -129,7 +141,8 @@ fn example([gold, predicted]: [Option<Item>; 2], inputs: &Inputs, texts: &[Docum
     spans.sort();
     let mut runs: Vec<WordSpan> = Vec::new();
     for span in spans {
-        let run = WordSpan::new(span.start.saturating_sub(CONTEXT), text.words().len().min(span.end + CONTEXT));
+        let run =
+            WordSpan::new(span.start.saturating_sub(CONTEXT), text.words().len().min(span.end + CONTEXT));
         let joined = runs.pop_if(|last| last.end >= run.start).unwrap_or(run);
         runs.push(WordSpan::new(joined.start, joined.end.max(run.end)));
     }

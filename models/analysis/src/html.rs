@@ -20,17 +20,29 @@ impl Analysis {
         page.extend(self.comparison.iter().map(|comparison| format!("<p>{comparison}</p>\n")));
         page += "<h2>By sentences from the trigger</h2>\n";
         page += &(bars(&self.distances) + &table("sentences", &self.distances));
-        for (name, of, scores) in [("role", "arguments", &self.roles), ("event type", "events", &self.types)] {
+        for (name, of, scores) in [("role", "arguments", &self.roles), ("event type", "events", &self.types)]
+        {
             let (plot, table) = (scatter(scores, of), table(name, scores));
-            page += &format!("<h2>By {name}</h2>\n{plot}<details><summary>All {}</summary>{table}</details>\n", scores.len());
+            page += &format!(
+                "<h2>By {name}</h2>\n{plot}<details><summary>All {}</summary>{table}</details>\n",
+                scores.len()
+            );
         }
         page += &self.matrix();
         page += "<h2>Errors</h2>\n";
         for errors in &self.errors {
             let [name, meaning] = errors.kind.describe();
-            page += &format!("<h3>{name}: {} ({:.1}%)</h3><div class=quiet>{meaning}</div><ul>", errors.count, errors.share);
+            page += &format!(
+                "<h3>{name}: {} ({:.1}%)</h3><div class=quiet>{meaning}</div><ul>",
+                errors.count, errors.share
+            );
             page.extend(errors.examples.iter().map(|it| {
-                format!("<li><b>{}</b><br>{} <span class=quiet>{}</span></li>\n", escape(it), escape(&it.context), escape(&it.id))
+                format!(
+                    "<li><b>{}</b><br>{} <span class=quiet>{}</span></li>\n",
+                    escape(it),
+                    escape(&it.context),
+                    escape(&it.id)
+                )
             }));
             page += "</ul>\n";
         }
@@ -51,7 +63,10 @@ impl Analysis {
             let row = self.confusion.get(gold).cloned().unwrap_or_default();
             let cells = roles.iter().map(|&predicted| match row.get(predicted) {
                 // Half the ink at most, so that the number can be read.
-                Some(count) => format!("<td style='--share: {}%'>{count}</td>", 10 + 40 * count / row.values().sum::<usize>()),
+                Some(count) => format!(
+                    "<td style='--share: {}%'>{count}</td>",
+                    10 + 40 * count / row.values().sum::<usize>()
+                ),
                 None => "<td></td>".into(),
             });
             format!("<tr><th>{}</th>{}</tr>\n", escape(gold), String::from_iter(cells))
@@ -77,7 +92,10 @@ fn table(name: &str, scores: &[Score]) -> String {
         format!("<tr>{}</tr>\n", String::from_iter(cells))
     });
     let header = rows.next().unwrap_or_default();
-    format!("<div class=table><table><thead>{header}</thead><tbody>{}</tbody></table></div>\n", String::from_iter(rows))
+    format!(
+        "<div class=table><table><thead>{header}</thead><tbody>{}</tbody></table></div>\n",
+        String::from_iter(rows)
+    )
 }
 
 fn height_of(f1: f64) -> f64 {
@@ -109,7 +127,10 @@ fn bars(scores: &[Score]) -> String {
     let bar = |class: &str, x: f64, f1: f64| {
         let y = height_of(f1);
         let value = label(x + BAR / 2.0, y - 4.0, format!("{f1:.1}"));
-        format!("<rect class='{class}' x='{x:.1}' y='{y:.1}' width='{BAR}' height='{:.1}'/>{value}", HEIGHT - y)
+        format!(
+            "<rect class='{class}' x='{x:.1}' y='{y:.1}' width='{BAR}' height='{:.1}'/>{value}",
+            HEIGHT - y
+        )
     };
     let marks = scores.iter().enumerate().map(|(index, score)| {
         let middle = WIDTH * (index as f64 + 0.5) / scores.len() as f64;
@@ -126,7 +147,8 @@ fn bars(scores: &[Score]) -> String {
 fn scatter(scores: &[Score], of: &str) -> String {
     let most = scores.iter().filter_map(|score| score.frequency).fold(1.0, f64::max);
     let step = (most / 5.0).ceil();
-    let ticks = (0..=5).map(f64::from).map(|at| label(WIDTH * at / 5.0, HEIGHT + 18.0, format!("{}%", at * step)));
+    let ticks =
+        (0..=5).map(f64::from).map(|at| label(WIDTH * at / 5.0, HEIGHT + 18.0, format!("{}%", at * step)));
     let mut named: Vec<(f64, f64)> = Vec::new();
     let points = scores.iter().filter(|score| score.gold > 0).map(|score| {
         let (x, y) = (WIDTH * score.frequency.unwrap_or(0.0) / (5.0 * step), height_of(score.f1));

@@ -37,11 +37,20 @@ impl<'a> Items<'a> {
             let unlabelled = HashSet::<_>::from_iter(unlabelled.map(|event| event.trigger));
             for gold in &labelled.events {
                 let event = EventKey { document, trigger: gold.trigger, event_type: &gold.event_type };
-                items.gold.extend(gold.arguments.iter().flatten().map(|it| Item { event, role: &it.role, span: it.span }));
+                items.gold.extend(gold.arguments.iter().flatten().map(|it| Item {
+                    event,
+                    role: &it.role,
+                    span: it.span,
+                }));
             }
             for found in found.iter().filter(|event| !unlabelled.contains(&event.trigger.span())) {
-                let event = EventKey { document, trigger: found.trigger.span(), event_type: &found.event_type };
-                items.predicted.extend(found.arguments.iter().map(|it| Item { event, role: &it.role, span: it.mention.span() }));
+                let event =
+                    EventKey { document, trigger: found.trigger.span(), event_type: &found.event_type };
+                items.predicted.extend(found.arguments.iter().map(|it| Item {
+                    event,
+                    role: &it.role,
+                    span: it.mention.span(),
+                }));
             }
         }
         items

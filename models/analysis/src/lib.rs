@@ -20,7 +20,7 @@ use serde::Serialize;
 pub use self::errors::{Errors, Example, Kind};
 use self::items::{Item, Items};
 use self::significance::{McNemar, WrongAnswers};
-pub use self::tables::aligned;
+pub use self::tables::{Column, aligned, tabulate};
 
 /// For each document of a corpus, what a system found.
 pub type Found = [Vec<Event>];
@@ -83,7 +83,18 @@ impl Score {
     pub fn new(name: &str, tally: Tally) -> Self {
         let (Tally { correct, predicted, gold }, name) = (tally, name.into());
         let (precision, recall, f1) = (tally.precision(), tally.recall(), tally.f1());
-        Self { name, precision, recall, f1, correct, predicted, gold, frequency: None, other_f1: None, gain: None }
+        Self {
+            name,
+            precision,
+            recall,
+            f1,
+            correct,
+            predicted,
+            gold,
+            frequency: None,
+            other_f1: None,
+            gain: None,
+        }
     }
 
     fn against(self, other: Option<Tally>) -> Self {
@@ -111,10 +122,12 @@ impl Analysis {
     pub fn new(inputs: &Inputs, measures: &[(&str, Tally)], origin: serde_json::Value) -> Self {
         let Inputs { documents, found, against, counted, .. } = *inputs;
         let texts = Vec::from_iter(documents.iter().map(|it| Document::new(it.text.as_str())));
-        let sentences = Vec::from_iter(documents.iter().zip(&texts).map(|(it, text)| items::sentence_starts(it, text)));
+        let sentences =
+            Vec::from_iter(documents.iter().zip(&texts).map(|(it, text)| items::sentence_starts(it, text)));
         let (items, others) = (Items::new(documents, found), against.map(|it| Items::new(documents, it)));
         let distance = |item: &Item| {
-            let sentence = |char| sentences[item.event.document].partition_point(|&start| start <= char) as isize;
+            let sentence =
+                |char| sentences[item.event.document].partition_point(|&start| start <= char) as isize;
             (sentence(item.span.start) - sentence(item.event.trigger.start)).clamp(-3, 3)
         };
         let events = || counted.iter().flat_map(|document| &document.events);
@@ -122,7 +135,10 @@ impl Analysis {
         let comparison = against.map(|other| Comparison {
             f1: arguments(documents, found).f1(),
             other_f1: arguments(documents, other).f1(),
-            test: McNemar::new(&WrongAnswers::of(documents, &[found]), &WrongAnswers::of(documents, &[other])),
+            test: McNemar::new(
+                &WrongAnswers::of(documents, &[found]),
+                &WrongAnswers::of(documents, &[other]),
+            ),
         });
         Self {
             origin,
@@ -167,7 +183,8 @@ fn distance_name(sentences: isize) -> String {
 fn by_frequency<'a>(mut scores: Vec<Score>, uses: impl Iterator<Item = &'a str>) -> Vec<Score> {
     let mut counts = HashMap::<_, usize>::new();
     uses.for_each(|name| *counts.entry(name).or_default() += 1);
-    let (total, count) = (counts.values().sum::<usize>().max(1), |name: &str| counts.get(name).copied().unwrap_or(0));
+    let (total, count) =
+        (counts.values().sum::<usize>().max(1), |name: &str| counts.get(name).copied().unwrap_or(0));
     scores.sort_by_key(|score| Reverse(count(&score.name)));
     scores.iter_mut().for_each(|it| it.frequency = Some(100.0 * count(&it.name) as f64 / total as f64));
     scores

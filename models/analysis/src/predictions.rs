@@ -3,7 +3,9 @@
 use std::collections::{HashMap, VecDeque};
 use std::path::Path;
 
-use eventlens_events::corpus::{Corpus, LabelledArgument, LabelledDocument, LabelledEvent, Layout, rams_role};
+use eventlens_events::corpus::{
+    Corpus, LabelledArgument, LabelledDocument, LabelledEvent, Layout, rams_role,
+};
 use eventlens_events::mistake::read_text;
 use eventlens_events::record::{Record, json_cause};
 use eventlens_events::{Argument, CharSpan, Event, Mention, Mistake};
@@ -27,9 +29,12 @@ impl Predictions {
         let mut waiting = HashMap::<&str, VecDeque<usize>>::new();
         documents.iter().enumerate().for_each(|(at, it)| waiting.entry(&it.id).or_default().push_back(at));
         let mut found = vec![None; documents.len()];
-        for (place, (number, line)) in (1..).zip(text.lines()).filter(|(_, it)| !it.trim().is_empty()).enumerate() {
+        for (place, (number, line)) in
+            (1..).zip(text.lines()).filter(|(_, it)| !it.trim().is_empty()).enumerate()
+        {
             let mistake = |cause: String| Mistake::new(origin, cause).on_line(number);
-            let fields: serde_json::Map<_, _> = serde_json::from_str(line).map_err(|it| mistake(json_cause(&it)))?;
+            let fields: serde_json::Map<_, _> =
+                serde_json::from_str(line).map_err(|it| mistake(json_cause(&it)))?;
             let id = ["id", "doc_key", "sent_id", "wnd_id", "doc_id"].iter().find_map(|&key| fields.get(key));
             let id = id.map(|id| id.as_str().map_or_else(|| id.to_string(), str::to_owned));
             let index = match &id {
@@ -51,18 +56,32 @@ impl Predictions {
     }
 }
 
-fn events(mut fields: serde_json::Map<String, Value>, line: &str, gold: &LabelledDocument) -> Result<Vec<Event>, String> {
-    const OTHER_TEXT: &str = "its text is not that of the corpus's document, so its offsets cannot be compared";
+fn events(
+    mut fields: serde_json::Map<String, Value>,
+    line: &str,
+    gold: &LabelledDocument,
+) -> Result<Vec<Event>, String> {
+    const OTHER_TEXT: &str =
+        "its text is not that of the corpus's document, so its offsets cannot be compared";
     let labelled = if let Some(predictions) = fields.remove("predictions") {
         let events = Vec::<Vec<RamsPart>>::deserialize(predictions).map_err(|error| error.to_string())?;
-        events.iter().filter(|parts| !parts.is_empty()).map(|parts| rams_event(parts, gold)).collect::<Result<_, _>>()?
+        events
+            .iter()
+            .filter(|parts| !parts.is_empty())
+            .map(|parts| rams_event(parts, gold))
+            .collect::<Result<_, _>>()?
     } else if fields.contains_key("events") {
         if *fields.entry("text").or_insert_with(|| gold.text.as_str().into()) != gold.text {
             return Err(OTHER_TEXT.into());
         }
-        let record = Record::deserialize(Value::Object(fields)).map_err(|error| error.to_string())?.checked()?;
+        let record =
+            Record::deserialize(Value::Object(fields)).map_err(|error| error.to_string())?.checked()?;
         let events = record.events.into_iter().flatten().map(|event| {
-            let arguments = event.arguments.into_iter().flatten().map(|it| LabelledArgument::new(it.role, it.span.chars()));
+            let arguments = event
+                .arguments
+                .into_iter()
+                .flatten()
+                .map(|it| LabelledArgument::new(it.role, it.span.chars()));
             LabelledEvent::new(event.event_type, event.trigger.chars(), Some(arguments.collect()))
         });
         events.collect()
@@ -85,7 +104,9 @@ fn unscored(event: LabelledEvent) -> Event {
         score: 1.0,
         trigger: mention(event.trigger),
         modality: None,
-        arguments: arguments.map(|it| Argument { role: it.role, mention: mention(it.span), score: 1.0 }).collect(),
+        arguments: arguments
+            .map(|it| Argument { role: it.role, mention: mention(it.span), score: 1.0 })
+            .collect(),
         date: None,
         corrected: false,
     }
@@ -110,7 +131,9 @@ fn rams_event(parts: &[RamsPart], gold: &LabelledDocument) -> Result<LabelledEve
     };
     let trigger = span(*first, *last)?;
     let arguments = rest.iter().map(|part| match part {
-        RamsPart::Argument(first, last, role, _) => Ok(LabelledArgument::new(rams_role(role), span(*first, *last)?)),
+        RamsPart::Argument(first, last, role, _) => {
+            Ok(LabelledArgument::new(rams_role(role), span(*first, *last)?))
+        }
         RamsPart::Trigger(..) => Err("an argument is [first, last, role, confidence]".to_owned()),
     });
     // The format has no types.

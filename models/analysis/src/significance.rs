@@ -23,10 +23,17 @@ impl WrongAnswers {
             for ((event, role), answers) in Items::new(documents, found).grouped(|it| (it.event, it.role)) {
                 let tally = answers.tally();
                 let question = (event.document, event.trigger, event.event_type.into(), role.into());
-                *votes.entry(question).or_default() += usize::from(2 * tally.correct < tally.gold + tally.predicted);
+                *votes.entry(question).or_default() +=
+                    usize::from(2 * tally.correct < tally.gold + tally.predicted);
             }
         }
-        Self(votes.into_iter().filter(|&(_, votes)| 2 * votes > runs.len()).map(|(question, _)| question).collect())
+        Self(
+            votes
+                .into_iter()
+                .filter(|&(_, votes)| 2 * votes > runs.len())
+                .map(|(question, _)| question)
+                .collect(),
+        )
     }
 }
 

@@ -32,9 +32,20 @@ fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
+/// A heading, and how to get an item's cell.
+pub type Column<'a, T> = (&'a str, fn(&T) -> Option<String>);
+
+/// One row an item, in the columns that some item has a value for.
+pub fn tabulate<T>(items: &[T], columns: &[Column<T>]) -> Rows {
+    let columns =
+        Vec::from_iter(columns.iter().filter(|(_, cell)| items.iter().any(|it| cell(it).is_some())));
+    let rows = items.iter().map(|it| columns.iter().map(|(_, cell)| cell(it).unwrap_or_default()).collect());
+    [columns.iter().map(|(heading, _)| heading.to_string()).collect()].into_iter().chain(rows).collect()
+}
+
 pub fn scores(name: &str, scores: &[Score]) -> Rows {
-    type Column = (&'static str, fn(&Score) -> Option<String>);
-    let mut columns: Vec<Column> = vec![
+    let columns: [Column<Score>; 10] = [
+        (name, |it| Some(it.name.clone())),
         ("frequency", |it| Some(format!("{:.1}%", it.frequency?))),
         ("precision", |it| Some(format!("{:.1}", it.precision))),
         ("recall", |it| Some(format!("{:.1}", it.recall))),
@@ -45,18 +56,16 @@ pub fn scores(name: &str, scores: &[Score]) -> Rows {
         ("predicted", |it| Some(it.predicted.to_string())),
         ("gold", |it| Some(it.gold.to_string())),
     ];
-    columns.retain(|(_, cell)| scores.iter().any(|score| cell(score).is_some()));
-    let header = [name].into_iter().chain(columns.iter().map(|(name, _)| *name)).map(str::to_owned).collect();
-    let rows = scores.iter().map(|score| {
-        [score.name.clone()].into_iter().chain(columns.iter().map(|(_, cell)| cell(score).unwrap_or_default())).collect()
-    });
-    [header].into_iter().chain(rows).collect()
+    tabulate(scores, &columns)
 }
 
 impl Analysis {
     /// Gold role, predicted role and count, where the two differ, the commonest first.
     pub(crate) fn confused(&self) -> Vec<(&str, &str, usize)> {
-        let all = self.confusion.iter().flat_map(|(gold, row)| row.iter().map(move |(it, &count)| (&**gold, &**it, count)));
+        let all = self
+            .confusion
+            .iter()
+            .flat_map(|(gold, row)| row.iter().map(move |(it, &count)| (&**gold, &**it, count)));
         let mut confused = Vec::from_iter(all.filter(|(gold, predicted, _)| gold != predicted));
         confused.sort_by_key(|&(.., count)| Reverse(count));
         confused
@@ -65,12 +74,18 @@ impl Analysis {
     /// The hashes, and the recipe's path and seed. The whole recipe is in the JSON alone.
     pub(crate) fn origin_lines(&self) -> Vec<String> {
         let file = |name: &str, it: &Value| {
-            Some(format!("{name}: {}, SHA-256 {}", it.get("path").or(it.get("name"))?.as_str()?, it["sha256"].as_str()?))
+            Some(format!(
+                "{name}: {}, SHA-256 {}",
+                it.get("path").or(it.get("name"))?.as_str()?,
+                it["sha256"].as_str()?
+            ))
         };
         let training = &self.origin["model"]["training"];
-        let recipe = training["recipe"].as_str().map(|path| format!("recipe: {path}, seed {}", training["seed"]));
+        let recipe =
+            training["recipe"].as_str().map(|path| format!("recipe: {path}, seed {}", training["seed"]));
         let files = self.origin.as_object().into_iter().flatten().filter_map(|(name, it)| file(name, it));
-        let data = training["data"].as_array().into_iter().flatten().filter_map(|it| file("training data", it));
+        let data =
+            training["data"].as_array().into_iter().flatten().filter_map(|it| file("training data", it));
         files.chain(recipe).chain(data).collect()
     }
 }
@@ -78,7 +93,11 @@ impl Analysis {
 impl Display for Comparison {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let Self { f1, other_f1, test } = self;
-        write!(f, "F1 is {f1:.1} against the other run's {other_f1:.1}. Only this run answers {} questions ", test.wins)?;
+        write!(
+            f,
+            "F1 is {f1:.1} against the other run's {other_f1:.1}. Only this run answers {} questions ",
+            test.wins
+        )?;
         write!(f, "rightly, and only the other {}: p = {:.4} by McNemar's test.", test.losses, test.p)
     }
 }

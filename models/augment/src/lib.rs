@@ -3,6 +3,7 @@
 //! caller has a language model answer [`Passage::rewrite_prompt`], and brings the text to [`Passage::reworded`].
 
 mod coreference;
+mod paraphrases;
 mod passage;
 mod rewording;
 mod swap;

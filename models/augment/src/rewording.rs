@@ -127,6 +127,9 @@ impl Rewording {
 impl<'p> Plain<'p> {
     fn new(passage: &'p Passage) -> Self {
         let plain = |text: &str| {
+            if text.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+                return text.to_ascii_lowercase();
+            }
             let word = Document::new(text);
             String::from_iter((0..word.words().len()).map(|it| word.spelling(it).to_lowercase()))
         };

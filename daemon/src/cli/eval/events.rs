@@ -4,44 +4,98 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use eventlens_analysis::{Analysis, Found, Inputs, arguments, coreferent_arguments};
+use eventlens_coreference::ChainFile;
 use eventlens_events::corpus::{Corpus, LabelledDocument, LabelledEvent};
 use eventlens_events::score::Tally;
 use eventlens_events::{Event, Ontology};
 use eventlens_formats::readers::Input;
 use indicatif::ProgressBar;
 
+use super::analysis::{self, read_predictions};
 use super::{Options, table};
 use crate::cli::Failures;
 use crate::pipeline::Pipeline;
 
+const TRIGGER_GIVEN: &str = "arguments, trigger given";
+
 pub fn run(options: &Options) -> Result<ExitCode> {
     let origin = options.corpus.display().to_string();
-    let Corpus { documents, mistakes, .. } = Corpus::read(&options.corpus)?;
+    let Corpus { format, documents, mistakes } = Corpus::read(&options.corpus)?;
     let mut failures = Failures::default();
     mistakes.into_iter().for_each(|mistake| failures.report(mistake));
     ensure!(documents.iter().any(|it| !it.events.is_empty()), "{origin}: it has no labelled events to score");
-    let ontology = ontology_for(&documents, options.ontology.as_deref()).with_context(|| origin.clone())?;
-    let pipeline = options.pipeline(ontology)?;
+    let analyses = &options.analyses;
+    analyses.check_outputs(&options.corpus, format)?;
+    let chains = analyses.chains.as_ref().map(|path| ChainFile::read(path, &documents)).transpose()?;
+    let against = analyses.against.as_ref().map(|path| read_predictions(path, &documents)).transpose()?;
+    let counted = analyses.counted()?;
 
-    let mut measures = Vec::new();
-    let has_arguments =
-        documents.iter().flat_map(|it| &it.events).any(|it| it.arguments.iter().flatten().count() > 0);
+    let (mut measures, found) = match &analyses.predictions {
+        Some(path) => of_file(&documents, read_predictions(path, &documents)?),
+        None => {
+            let ontology =
+                ontology_for(&documents, options.ontology.as_deref()).with_context(|| origin.clone())?;
+            of_model(&options.pipeline(ontology)?, &origin, &documents)?
+        }
+    };
+    let chains = chains.as_ref().map(|file| &file.0[..]);
+    measures
+        .extend(chains.map(|it| ("the same, by coreference", coreferent_arguments(&documents, &found, it))));
+    analyses.save(&origin, &documents, &found)?;
+    match analyses.form() {
+        None => table::write(options.format, &measures)?,
+        Some(form) => {
+            let counted = counted.as_ref().map_or(&documents, |corpus| &corpus.documents);
+            let inputs =
+                Inputs { documents: &documents, found: &found, against: against.as_deref(), chains, counted };
+            let origin = analyses.origin(&options.corpus, options.model.model.as_deref())?;
+            analysis::write(form, &Analysis::new(&inputs, &measures, origin))?;
+        }
+    }
+    failures.exit_code()
+}
+
+/// The measures, and the events of each document that the last one is of.
+type Scored = (Vec<(&'static str, Tally)>, Vec<Vec<Event>>);
+
+fn of_model(pipeline: &Arc<Pipeline>, origin: &str, documents: &[LabelledDocument]) -> Result<Scored> {
+    let (mut measures, mut found) = (Vec::new(), vec![Vec::new(); documents.len()]);
     // Where only some triggers are labelled, as in RAMS, a found one cannot be called wrong.
     let complete: Vec<_> = documents.iter().filter(|it| it.has_every_trigger).collect();
     if !complete.is_empty() {
-        let found = predict(&pipeline, &origin, &complete, false)?;
-        measures.push(("triggers", total(Tally::triggers, &complete, &found)));
-        measures.extend(
-            has_arguments.then(|| ("arguments, from text alone", total(Tally::arguments, &complete, &found))),
-        );
+        let places = found.iter_mut().zip(documents).filter(|(_, it)| it.has_every_trigger);
+        places
+            .zip(predict(pipeline, origin, &complete, false)?)
+            .for_each(|((place, _), events)| *place = events);
+        measures = from_text_alone(documents, &found);
     }
-    if has_arguments {
-        let all: Vec<_> = documents.iter().collect();
-        let found = predict(&pipeline, &origin, &all, true)?;
-        measures.push(("arguments, trigger given", total(Tally::arguments, &all, &found)));
+    if has_arguments(documents) {
+        found = predict(pipeline, origin, &Vec::from_iter(documents), true)?;
+        measures.push((TRIGGER_GIVEN, arguments(documents, &found)));
     }
-    table::write(options.format, &measures)?;
-    failures.exit_code()
+    Ok((measures, found))
+}
+
+/// A system is taken to have been given the triggers if it has no others.
+fn of_file(documents: &[LabelledDocument], found: Vec<Vec<Event>>) -> Scored {
+    let triggers = total(Tally::triggers, documents, &found);
+    let measures = if has_arguments(documents) && triggers.correct == triggers.predicted {
+        vec![(TRIGGER_GIVEN, arguments(documents, &found))]
+    } else {
+        from_text_alone(documents, &found)
+    };
+    (measures, found)
+}
+
+fn from_text_alone(documents: &[LabelledDocument], found: &Found) -> Vec<(&'static str, Tally)> {
+    let arguments = || ("arguments, from text alone", total(Tally::arguments, documents, found));
+    let triggers = ("triggers", total(Tally::triggers, documents, found));
+    [triggers].into_iter().chain(has_arguments(documents).then(arguments)).collect()
+}
+
+fn has_arguments(documents: &[LabelledDocument]) -> bool {
+    documents.iter().flat_map(|it| &it.events).any(|it| it.arguments.iter().flatten().count() > 0)
 }
 
 /// The named ontology, or else the first built-in one that has all the corpus's types.
@@ -77,10 +131,8 @@ fn predict(
     events
 }
 
-fn total(
-    tally: fn(&[LabelledEvent], &[Event]) -> Tally,
-    gold: &[&LabelledDocument],
-    found: &[Vec<Event>],
-) -> Tally {
-    gold.iter().zip(found).map(|(gold, found)| tally(&gold.events, found)).sum()
+/// Over the documents in which every trigger is labelled.
+fn total(tally: fn(&[LabelledEvent], &[Event]) -> Tally, gold: &[LabelledDocument], found: &Found) -> Tally {
+    let complete = gold.iter().zip(found).filter(|(gold, _)| gold.has_every_trigger);
+    complete.map(|(gold, found)| tally(&gold.events, found)).sum()
 }

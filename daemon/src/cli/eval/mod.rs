@@ -1,5 +1,6 @@
 //! `eventlens eval`: scores what `extract` would give for a corpus's text.
 
+mod analysis;
 mod events;
 mod table;
 
@@ -33,6 +34,9 @@ pub struct Options {
 
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+
+    #[command(flatten)]
+    analyses: analysis::Options,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
