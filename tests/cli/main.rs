@@ -7,6 +7,7 @@ mod folders;
 mod formats;
 mod ontology;
 mod program;
+mod questions;
 mod results;
 mod samples;
 mod settings;

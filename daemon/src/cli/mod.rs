@@ -1,5 +1,6 @@
 //! The command line. Results go to standard output, and everything else to standard error.
 
+mod aggregator;
 mod augment;
 mod companion;
 mod corrections;
@@ -10,6 +11,7 @@ mod lsp;
 mod ontology;
 mod output;
 mod query;
+mod questions;
 mod status;
 mod watch;
 
@@ -61,6 +63,8 @@ enum Command {
     /// List, show, check or draft ontologies
     #[command(subcommand)]
     Ontology(ontology::Command),
+    /// Write a corpus's arguments as questions and answers, in SQuAD 2 JSON
+    Questions(questions::Options),
     /// Train a model from a recipe
     #[command(disable_help_flag = true)]
     Train {
@@ -94,6 +98,7 @@ pub fn run() -> ExitCode {
         Command::Eval(options) => eval::run(options),
         Command::Augment(options) => augment::run(options),
         Command::Ontology(command) => ontology::run(command),
+        Command::Questions(options) => questions::run(options),
         Command::Train { arguments } => companion::train(arguments),
         Command::Completions { shell } => completions(shell),
     };

@@ -5,6 +5,7 @@ use anyhow::Result;
 use clap::Parser;
 use eventlens_network::files::Model;
 use eventlens_train::recipe::Recipe;
+use eventlens_train::t5;
 
 /// Train a model from a recipe, or from the corrections made in an editor. Run it again to resume
 /// after a stop.
@@ -48,5 +49,8 @@ fn run(Arguments { recipe, output, data, corrections, model }: Arguments) -> Res
     }
     let recipe = recipe.unwrap_or_default();
     let output = output.unwrap_or_else(|| PathBuf::from("runs").join(recipe.file_stem().unwrap_or_default()));
+    if t5::Recipe::is_at(&recipe)? {
+        return t5::train(&t5::Recipe::located(&recipe, data.as_deref())?, &output);
+    }
     eventlens_train::train(&Recipe::read(&recipe, data)?, &output)
 }

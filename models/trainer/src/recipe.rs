@@ -8,7 +8,7 @@ use eventlens_events::mistake::{parse_toml, read_text};
 use eventlens_network::files::Design;
 use serde::{Deserialize, Deserializer, de::Error};
 
-const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 1;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -208,15 +208,19 @@ impl Recipe {
     }
 
     pub fn locate(&self, source: &Source) -> Result<PathBuf> {
-        let mut places =
-            [self.folder()].into_iter().chain(self.data.as_deref()).map(|folder| folder.join(&source.path));
-        match places.find(|path| path.exists()) {
-            Some(path) => Ok(path),
-            None => bail!(
-                Mistake::new(self.path.display(), format!("corpus {} was not found", source.path.display()))
-                    .help("paths start at the recipe's folder, or at the one that `--data` names")
-            ),
-        }
+        locate(&self.path, self.data.as_deref(), &source.path)
+    }
+}
+
+/// A corpus that a recipe names, beside the recipe or under `data`.
+pub(crate) fn locate(recipe: &Path, data: Option<&Path>, corpus: &Path) -> Result<PathBuf> {
+    let mut places = recipe.parent().into_iter().chain(data).map(|folder| folder.join(corpus));
+    match places.find(|path| path.exists()) {
+        Some(path) => Ok(path),
+        None => bail!(
+            Mistake::new(recipe.display(), format!("corpus {} was not found", corpus.display()))
+                .help("paths start at the recipe's folder, or at the one that `--data` names")
+        ),
     }
 }
 
@@ -237,14 +241,14 @@ fn whole() -> f64 {
     1.0
 }
 
-fn positive<'de, D: Deserializer<'de>, T: Deserialize<'de> + PartialOrd + Default>(
+pub(crate) fn positive<'de, D: Deserializer<'de>, T: Deserialize<'de> + PartialOrd + Default>(
     from: D,
 ) -> Result<T, D::Error> {
     let value = T::deserialize(from)?;
     if value > T::default() { Ok(value) } else { Err(D::Error::custom("this number must be above 0")) }
 }
 
-fn fraction<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
+pub(crate) fn fraction<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
     let value = f64::deserialize(from)?;
     if (0.0..=1.0).contains(&value) {
         Ok(value)

@@ -99,7 +99,7 @@ fn has_arguments(documents: &[LabelledDocument]) -> bool {
 }
 
 /// The named ontology, or else the first built-in one that has all the corpus's types.
-fn ontology_for(documents: &[LabelledDocument], name: Option<&str>) -> Result<Ontology> {
+pub fn ontology_for(documents: &[LabelledDocument], name: Option<&str>) -> Result<Ontology> {
     let check = |ontology: Ontology| {
         let mut events = documents.iter().flat_map(|document| &document.events);
         events.try_for_each(|event| ontology.type_index(&event.event_type).map(drop))?;

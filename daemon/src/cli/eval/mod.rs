@@ -13,6 +13,7 @@ use clap::{Args, ValueEnum};
 use eventlens_events::Ontology;
 use eventlens_extractor::Precision;
 
+pub use self::events::ontology_for;
 use super::ModelChoice;
 use crate::pipeline::Pipeline;
 

@@ -10,13 +10,14 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use eventlens_extractor::Precision;
+use eventlens_extractor::{Aggregator, Precision};
 use eventlens_formats::readers::{self, Listing, ReadOptions};
 use eventlens_formats::writers::Writer;
 
 use self::notes::{Warnings, note_left_out};
 use self::plan::Batch;
 use self::progress::Progress;
+use super::aggregator::AggregatorChoice;
 use super::output::{Filter, OutputOptions};
 use super::{Failures, ModelChoice};
 use crate::corrections::Workspaces;
@@ -35,6 +36,9 @@ pub struct Options {
 
     #[command(flatten)]
     model: ModelChoice,
+
+    #[command(flatten)]
+    aggregator: AggregatorChoice,
 
     #[command(flatten)]
     output: OutputOptions,
@@ -62,12 +66,19 @@ pub fn run(options: Options) -> Result<ExitCode> {
     if batches.is_empty() {
         return failures.exit_code();
     }
+    let aggregation = options.aggregator.open()?;
     let mut writer = options.output.writer(false)?;
     let progress = Arc::new(Progress::over(&listing.documents));
-    let mut run =
-        Run { options: &options, writer: &mut writer, progress: &progress, failures: &mut failures };
+    let mut run = Run {
+        options: &options,
+        aggregator: aggregation.aggregator(),
+        writer: &mut writer,
+        progress: &progress,
+        failures: &mut failures,
+    };
     let written = batches.into_iter().map(|batch| run.extract(batch, &models)).sum::<Result<usize>>();
     progress.finish();
+    aggregation.finish();
     // A run in which everything failed leaves the last results where they are.
     if written? > 0 {
         writer.finish()?;
@@ -77,6 +88,7 @@ pub fn run(options: Options) -> Result<ExitCode> {
 
 struct Run<'a> {
     options: &'a Options,
+    aggregator: Arc<dyn Aggregator>,
     writer: &'a mut Writer,
     progress: &'a Arc<Progress>,
     failures: &'a mut Failures,
@@ -85,10 +97,11 @@ struct Run<'a> {
 impl Run<'_> {
     /// Gives how many documents were written.
     fn extract(&mut self, Batch { paths, lens, reading }: Batch, models: &Arc<Models>) -> Result<usize> {
-        let Self { options, writer, progress, failures } = self;
+        let Self { options, aggregator, writer, progress, failures } = self;
         let (ontology, corrections) = (lens.ontology.clone(), Workspaces::new(reading.clone()));
         writer.declare(&ontology);
-        let pipeline = Arc::new(Pipeline::new(lens, models.clone()).watched_by(progress.clone()));
+        let pipeline = Pipeline::new(lens, models.clone()).aggregating(Some(aggregator.clone()));
+        let pipeline = Arc::new(pipeline.watched_by(progress.clone()));
         let inputs = paths.into_iter().flat_map(move |path| readers::read_file(&path, &reading));
         let (mut warnings, bar) = (Warnings::default(), progress.clone());
         let inputs = inputs.inspect(move |input| {

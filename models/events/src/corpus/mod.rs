@@ -119,13 +119,7 @@ impl Corpus {
         if brat::is_brat(path) {
             return brat::read(path);
         }
-        let unreadable = |error| Mistake::new(path.display(), error);
-        let mut bytes = std::fs::read(path).map_err(unreadable)?;
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
-            let packed = std::mem::take(&mut bytes);
-            MultiGzDecoder::new(&packed[..]).read_to_end(&mut bytes).map_err(unreadable)?;
-        }
-        Self::parse(&path.display().to_string(), &crate::text::decode(&bytes))
+        Self::parse(&path.display().to_string(), &read_unpacked(path)?)
     }
 
     pub fn parse(origin: &str, text: &str) -> Result<Self, Mistake> {
@@ -170,6 +164,17 @@ impl Format {
         ];
         marks.into_iter().find(|(field, _)| fields.contains_key(*field)).map(|(_, format)| format)
     }
+}
+
+/// A file's text, whether it is plain or gzipped.
+pub fn read_unpacked(path: &Path) -> Result<String, Mistake> {
+    let unreadable = |error| Mistake::new(path.display(), error);
+    let mut bytes = std::fs::read(path).map_err(unreadable)?;
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
+        let packed = std::mem::take(&mut bytes);
+        MultiGzDecoder::new(&packed[..]).read_to_end(&mut bytes).map_err(unreadable)?;
+    }
+    Ok(crate::text::decode(&bytes))
 }
 
 fn from_json<T: DeserializeOwned>(line: &str) -> Result<T, String> {

@@ -51,8 +51,12 @@ impl Base {
         Ok(BaseFiles {
             weights: self.weights.fetch(WEIGHTS)?,
             config: self.config.fetch(CONFIG)?,
-            tokenizer: self.tokenizer.fetch(TOKENIZER)?,
+            tokenizer: self.tokenizer()?,
         })
+    }
+
+    pub fn tokenizer(&self) -> Result<PathBuf> {
+        self.tokenizer.fetch(TOKENIZER)
     }
 
     pub(super) fn checksums(&self) -> String {

@@ -10,7 +10,7 @@ mod window;
 pub use questions::{Questions, type_pieces};
 pub use single::{Asking, SingleQuestion};
 pub use text::{Passage, Text};
-pub use vocabulary::Vocabulary;
+pub use vocabulary::{Vocabulary, encode};
 pub use window::{DISTANCE_BUCKETS, Row, SENTENCE_BUCKETS, Window};
 
 /// A piece's number in the vocabulary.

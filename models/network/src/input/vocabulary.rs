@@ -56,7 +56,7 @@ fn is_attached(last: &str, word: &str) -> bool {
         || (word == "\"" && matches!(last, "," | "." | "!" | "?"))
 }
 
-fn encode(tokenizer: &Tokenizer, text: &str, with_marks: bool) -> Result<Vec<Piece>> {
+pub fn encode(tokenizer: &Tokenizer, text: &str, with_marks: bool) -> Result<Vec<Piece>> {
     let mut options = EncodeOptions::default();
     options.add_special_tokens = with_marks;
     // A document that contains "<s>" must not be able to mark the model's input.

@@ -7,6 +7,7 @@ mod loss;
 mod ops;
 mod optimiser;
 mod parameters;
+pub mod t5;
 
 use eventlens_network::files::Array;
 use tch::{Device, Kind, Tensor};

@@ -31,10 +31,7 @@ pub struct Parameters {
 impl Parameters {
     pub fn new(weights: &Weights, shape: &Shape, settings: &Settings, hardware: Hardware) -> Result<Self> {
         let mut random = StdRng::seed_from_u64(settings.seed);
-        let mut uniform = |shape: [usize; 2], bound: f32| Array {
-            shape: shape.into(),
-            values: (0..shape[0] * shape[1]).map(|_| bound * random.random_range(-1.0..1.0)).collect(),
-        };
+        let mut uniform = |shape, bound| uniform(&mut random, shape, bound);
         let stored_or = |name: &str, fresh: Array| -> Result<(String, Array)> {
             let found = if weights.has(name) { weights.stored(name)? } else { fresh.clone() };
             ensure!(
@@ -82,28 +79,41 @@ impl Parameters {
                 trained.push((stored_or(&format!("{name}.bias"), fresh)?, rate));
             }
         }
-        trained.sort_by_key(|((name, _), _)| !is_product(name));
 
         inherited.extend(frozen.iter().map(|(name, _)| name.clone()));
         let inherited = inherited.into_iter().filter(|name| own.contains(name));
         let inherited = inherited.map(|name| weights.stored(&name).map(|array| (name, array)));
+        Ok(Self {
+            inherited: inherited.collect::<Result<_, _>>()?,
+            frozen_layers: settings.frozen_layers,
+            ..Self::assemble(trained, frozen, hardware)
+        })
+    }
+
+    /// Each trained tensor comes with its learning rate.
+    pub(super) fn assemble(
+        mut trained: Vec<((String, Array), f64)>,
+        frozen: Vec<(String, Array)>,
+        hardware: Hardware,
+    ) -> Self {
+        trained.sort_by_key(|((name, _), _)| !is_product(name));
         let flat = |values: Vec<f32>| hardware.floats(&values, &[values.len()]);
         let rates = trained
             .iter()
             .flat_map(|((_, array), rate)| std::iter::repeat_n(*rate as f32, array.values.len()));
-        Ok(Self {
+        Self {
             values: flat(trained.iter().flat_map(|((_, it), _)| &it.values).copied().collect())
                 .set_requires_grad(true),
             learning_rates: flat(rates.collect()),
             trained: trained.into_iter().map(|((name, array), _)| (name, array.shape)).collect(),
-            inherited: inherited.collect::<Result<_, _>>()?,
-            frozen_layers: settings.frozen_layers,
+            inherited: Vec::new(),
+            frozen_layers: 0,
             frozen: HashMap::from_iter(frozen.into_iter().map(|(name, array)| {
                 let kind = if is_product(&name) { hardware.products } else { Kind::Float };
                 (name, hardware.floats(&array.values, &array.shape).to_kind(kind))
             })),
             products: hardware.products,
-        })
+        }
     }
 
     /// Every tensor by name, in the number type that it is used in.
@@ -137,10 +147,17 @@ impl Parameters {
 }
 
 fn is_product(name: &str) -> bool {
-    is_encoder(name) && !name.contains("LayerNorm")
+    (is_encoder(name) || name.starts_with("decoder."))
+        && !name.contains("LayerNorm")
+        && !name.contains("layer_norm")
 }
 
-fn fan_in(inputs: usize) -> f32 {
+pub(super) fn uniform(random: &mut StdRng, shape: [usize; 2], bound: f32) -> Array {
+    let values = (0..shape[0] * shape[1]).map(|_| bound * random.random_range(-1.0..1.0));
+    Array { shape: shape.into(), values: values.collect() }
+}
+
+pub(super) fn fan_in(inputs: usize) -> f32 {
     (inputs as f32).sqrt().recip()
 }
 
