@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::shell::{cargo, run};
-use crate::{editors, hosts, node, tools};
+use crate::{editors, hosts, llm, node, tools};
 
 pub fn lint() -> Result<()> {
     tools::libtorch()?;
@@ -12,6 +12,7 @@ pub fn lint() -> Result<()> {
     run(&mut node::npm("exec -- tsc --project daemon/formats/src/writers/report"))?;
     hosts::lint()?;
     editors::lint()?;
+    llm::lint()?;
     run(&mut cargo("fmt --all --check"))?;
     run(&mut cargo("clippy --locked --workspace --all-targets -- --deny warnings"))
 }
@@ -21,5 +22,6 @@ pub fn test() -> Result<()> {
     node::browser()?;
     hosts::build()?;
     run(&mut cargo("test --locked --workspace"))?;
+    llm::test()?;
     editors::test()
 }

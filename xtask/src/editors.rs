@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 
 use crate::node::{npm, packages};
 use crate::shell::{cargo, command, root, run};
+use crate::tools::{conda, path_with};
 
 const FROM_CONDA_FORGE: &str = "nvim=0.12 helix=25.07 code-server=4.114 selene=0.29";
 const EXTENSION: &str = "editors/vscode";
@@ -52,27 +53,15 @@ fn folder() -> PathBuf {
     root().join(".tools/editors")
 }
 
-/// A conda environment cannot be moved, so a file in it says that it is whole.
 fn install() -> Result<()> {
-    let installed = folder().join("installed");
-    if std::fs::read_to_string(&installed).is_ok_and(|it| it == FROM_CONDA_FORGE)
-        || !works("micromamba --version")
-    {
-        return Ok(());
-    }
-    std::fs::remove_dir_all(folder()).ok();
-    let words =
-        format!("create --yes --quiet --override-channels --channel conda-forge {FROM_CONDA_FORGE} --prefix");
-    run(command("micromamba", &words).arg(folder()))?;
-    Ok(std::fs::write(installed, FROM_CONDA_FORGE)?)
+    conda(&folder(), FROM_CONDA_FORGE)
 }
 
 /// A command line whose program may be one of those installed here.
 fn program(line: &str) -> Command {
     let (name, words) = line.trim().split_once(' ').unwrap_or((line, ""));
-    let (mut command, usual) = (command(name, words), std::env::var_os("PATH").unwrap_or_default());
-    let folders = [folder().join("bin")].into_iter().chain(std::env::split_paths(&usual));
-    command.env("PATH", std::env::join_paths(folders).unwrap_or_default());
+    let mut command = command(name, words);
+    command.env("PATH", path_with(&folder().join("bin")));
     // code-server would write its settings into the user's own folder.
     command.env("XDG_CONFIG_HOME", folder().join("settings"));
     command

@@ -3,6 +3,7 @@
 mod checks;
 mod editors;
 mod hosts;
+mod llm;
 mod node;
 mod shell;
 mod tools;
@@ -23,6 +24,8 @@ enum Task {
     Lint,
     /// Set up, then build eventlens and eventlens-train in target/release
     Trainer,
+    /// Set up CMake and libclang, then build eventlens and eventlens-llm in target/release
+    Llm,
     /// Build the VS Code extension as editors/vscode/eventlens.vsix
     Vsix,
     /// Run one of the benchmarks in tests/benches
@@ -43,9 +46,14 @@ fn main() -> Result<()> {
             tools::libtorch()?;
             shell::run(&mut cargo("build --release --package eventlens --package eventlens-train"))
         }
+        Task::Llm => llm::release(),
         Task::Vsix => editors::package(),
         Task::Bench { name, arguments } => {
-            shell::run(cargo("bench --bench").arg(name).arg("--").args(arguments))
+            let mut bench = cargo("bench --bench");
+            if name == "llm" {
+                llm::provide(&mut bench)?;
+            }
+            shell::run(bench.arg(name).arg("--").args(arguments))
         }
     }
 }

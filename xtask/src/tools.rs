@@ -1,5 +1,6 @@
 //! What the build and the tests need beyond Rust, installed into the ignored folder `.tools`.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -13,7 +14,7 @@ pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 pub fn libtorch() -> Result<()> {
     let folder = format!("torch-{TORCH}");
-    let is_ours = |path: std::ffi::OsString| Path::new(&path).starts_with(root().join(".tools"));
+    let is_ours = |path: OsString| Path::new(&path).starts_with(root().join(".tools"));
     if std::env::var_os("LIBTORCH").is_none_or(is_ours) {
         install_once(&folder, |draft| pip(draft, &format!("torch=={TORCH}")))?;
     }
@@ -35,4 +36,25 @@ pub fn install_once(name: &str, install: impl FnOnce(&Path) -> Result<()>) -> Re
 
 pub fn pip(folder: &Path, packages: &str) -> Result<()> {
     run(command(PYTHON, &format!("-m pip install --no-compile {packages} --target")).arg(folder))
+}
+
+/// Installs conda-forge's packages, if there is micromamba. An environment cannot be moved, so a file in it
+/// says that it is whole.
+pub fn conda(folder: &Path, packages: &str) -> Result<()> {
+    let installed = folder.join("installed");
+    if std::fs::read_to_string(&installed).is_ok_and(|it| it == packages)
+        || !command("micromamba", "--version").output().is_ok_and(|output| output.status.success())
+    {
+        return Ok(());
+    }
+    std::fs::remove_dir_all(folder).ok();
+    let words = format!("create --yes --quiet --override-channels --channel conda-forge {packages} --prefix");
+    run(command("micromamba", &words).arg(folder))?;
+    Ok(std::fs::write(installed, packages)?)
+}
+
+/// PATH with a folder before the rest.
+pub fn path_with(folder: &Path) -> OsString {
+    let usual = std::env::var_os("PATH").unwrap_or_default();
+    std::env::join_paths([folder.into()].into_iter().chain(std::env::split_paths(&usual))).unwrap_or(usual)
 }

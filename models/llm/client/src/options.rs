@@ -65,7 +65,8 @@ pub(crate) fn gguf_file(name: &str) -> Result<PathBuf> {
     // Without the program, a download would be for nothing.
     process::program()?;
     let (path, parts) = (Path::new(name), name.splitn(3, '/').collect::<Vec<_>>());
-    let is_gguf = name.to_lowercase().ends_with(".gguf");
+    // A repository of GGUF files has such a name too, and needs its file named.
+    let is_gguf = name.to_lowercase().ends_with("gguf");
     // A mistyped path is not for the hub to see.
     let could_be_on_hub = name.split('/').all(|part| !part.is_empty() && !part.starts_with(['.', '~']))
         && !Path::new(parts[0]).exists();

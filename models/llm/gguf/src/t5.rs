@@ -23,6 +23,7 @@ struct Config {
     relative_attention_max_distance: u32,
     feed_forward_proj: Option<String>,
     tie_word_embeddings: Option<bool>,
+    scale_decoder_outputs: Option<bool>,
     decoder_start_token_id: u32,
     eos_token_id: u32,
     pad_token_id: u32,
@@ -43,6 +44,7 @@ impl Default for Config {
             relative_attention_max_distance: FARTHEST,
             feed_forward_proj: None,
             tie_word_embeddings: None,
+            scale_decoder_outputs: None,
             decoder_start_token_id: 0,
             eos_token_id: 1,
             pad_token_id: 0,
@@ -79,16 +81,16 @@ pub fn add(gguf: &mut Gguf, files: &BaseFiles, weights: &Weights) -> Result<()> 
     }
     gguf.set("t5.attention.layer_norm_rms_epsilon", config.layer_norm_epsilon);
 
-    let mut embeddings = weights.merged("shared.weight")?;
+    let embeddings = weights.merged("shared.weight")?;
     tokenizer::add_unigram(gguf, &files.tokenizer, embeddings.rows().len())?;
     gguf.matrix("token_embd.weight", &embeddings);
-    if config.tie_word_embeddings.unwrap_or(config.model_type == "t5") {
-        // A tied T5 scales its last states, and llama.cpp does not.
-        embeddings.values.iter_mut().for_each(|value| *value /= (config.d_model as f32).sqrt());
-        gguf.matrix("output.weight", &embeddings);
-    } else {
-        gguf.matrix("output.weight", &weights.merged("lm_head.weight")?);
+    let mut head = if weights.has("lm_head.weight") { weights.merged("lm_head.weight")? } else { embeddings };
+    // The first T5 scales its last states, and llama.cpp does not.
+    if config.model_type == "t5" && config.scale_decoder_outputs.or(config.tie_word_embeddings) != Some(false)
+    {
+        head.values.iter_mut().for_each(|value| *value /= (config.d_model as f32).sqrt());
     }
+    gguf.matrix("output.weight", &head);
     let own = ("SelfAttention", "attn");
     add_stack(gguf, weights, ("encoder", "enc"), config.num_layers, &[own])?;
     add_stack(gguf, weights, ("decoder", "dec"), decoder_layers, &[own, ("EncDecAttention", "cross_attn")])

@@ -1,0 +1,77 @@
+//! eventlens-llm, which is a workspace of its own, and the llama.cpp that it is compared with.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+
+use crate::shell::{cargo, command, root, run};
+use crate::tools::{conda, install_once, path_with, pip};
+
+const FOLDER: &str = "models/llm/program";
+const FROM_PYPI: &str = "cmake==4.5.2 libclang==18.1.1";
+/// For llama-server and llama-bench.
+const FROM_CONDA_FORGE: &str = "llama.cpp=9222=cpu*";
+
+/// Builds eventlens and eventlens-llm in target/release.
+pub fn release() -> Result<()> {
+    let program = build()?;
+    run(&mut cargo("build --release --package eventlens"))?;
+    let beside = root().join("target/release").join(program.file_name().unwrap_or_default());
+    // One that is running cannot be written to.
+    fs::remove_file(&beside).ok();
+    fs::copy(program, &beside).with_context(|| beside.display().to_string())?;
+    Ok(())
+}
+
+pub fn lint() -> Result<()> {
+    run(&mut in_workspace("fmt --check")?)?;
+    run(&mut in_workspace("clippy --locked --release --all-targets -- --deny warnings")?)
+}
+
+pub fn test() -> Result<()> {
+    run(&mut in_workspace("test --locked --release")?)?;
+    // Each test keeps every core busy.
+    let mut tests = cargo("test --locked --workspace --tests -- --ignored --test-threads 1 with_llm");
+    provide(&mut tests)?;
+    let server =
+        command("llama-server", "--version").env("PATH", path_with(&reference().join("bin"))).output();
+    if !server.is_ok_and(|output| output.status.success()) {
+        eprintln!("note: the test with llama-server is left out, since `llama-server --version` fails");
+        tests.args(["--skip", "llama_server"]);
+    }
+    run(&mut tests)
+}
+
+/// Lets a test or a benchmark find eventlens-llm, and llama.cpp's own programs.
+pub fn provide(command: &mut Command) -> Result<()> {
+    conda(&reference(), FROM_CONDA_FORGE)?;
+    command.env("EVENTLENS_LLM", build()?).env("PATH", path_with(&reference().join("bin")));
+    Ok(())
+}
+
+fn reference() -> PathBuf {
+    root().join(".tools/llama.cpp")
+}
+
+fn build() -> Result<PathBuf> {
+    run(&mut in_workspace("build --locked --release")?)?;
+    Ok(root().join(FOLDER).join("target/release/eventlens-llm").with_extension(env::consts::EXE_EXTENSION))
+}
+
+/// With one profile and one environment, every command shares one build of llama.cpp.
+fn in_workspace(words: &str) -> Result<Command> {
+    let (tools, folder) = (install_once("llm-1", |draft| pip(draft, FROM_PYPI))?, root().join(FOLDER));
+    let mut cargo = cargo(words);
+    cargo.current_dir(&folder).env("CARGO_TARGET_DIR", folder.join("target"));
+    cargo.env("CMAKE", tools.join("cmake/data/bin/cmake")).env("LIBCLANG_PATH", tools.join("clang/native"));
+    // PyPI's libclang has no headers of its own, such as stdbool.h.
+    if let Ok(headers) = command("cc", "-print-file-name=include").output() {
+        cargo.env(
+            "BINDGEN_EXTRA_CLANG_ARGS",
+            format!("-I{}", String::from_utf8_lossy(&headers.stdout).trim()),
+        );
+    }
+    Ok(cargo)
+}
