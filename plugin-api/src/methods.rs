@@ -72,6 +72,8 @@ methods! {
         "eventlens/hello": Hello -> Welcome,
         "eventlens/extract": Extract -> Document,
         "eventlens/ask": Ask -> Answers,
+        "eventlens/paraphrase": Paraphrase -> Paraphrased,
+        "eventlens/prompt": Prompt -> Prompted,
         "eventlens/document": GetDocument -> Document,
         "eventlens/query": Query -> Page,
         "eventlens/streamQuery": StreamQuery -> Exported,

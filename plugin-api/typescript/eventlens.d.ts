@@ -5,6 +5,8 @@ export interface Requests {
   "eventlens/hello": { params: Hello; result: Welcome };
   "eventlens/extract": { params: Extract; result: Document };
   "eventlens/ask": { params: Ask; result: Answers };
+  "eventlens/paraphrase": { params: Paraphrase; result: Paraphrased };
+  "eventlens/prompt": { params: Prompt; result: Prompted };
   "eventlens/document": { params: GetDocument; result: Document };
   "eventlens/query": { params: Query; result: Page };
   "eventlens/streamQuery": { params: StreamQuery; result: Exported };
@@ -186,6 +188,73 @@ export interface Answer {
   start: number;
   end: number;
   score: number;
+}
+
+/** Says each sentence of a text in other words, with a language model. */
+export interface Paraphrase {
+  text: string;
+  /** With a seed the words are sampled, and another seed gives others. Without, the likeliest are taken. */
+  seed?: number | null;
+  /** A language model's absolute path or hub name. */
+  llm?: string | null;
+  progress?: Token | null;
+}
+
+export interface Paraphrased {
+  sentences: Array<ParaphrasedSentence>;
+}
+
+export interface ParaphrasedSentence {
+  original: Mention;
+  paraphrase?: string | null;
+  /** Why there is no paraphrase. */
+  failure?: string | null;
+}
+
+/** Finds arguments by prompting a language model: zero-shot, or few-shot with `examples`. */
+export interface Prompt {
+  text: string;
+  /** Without these, `model` finds the triggers. */
+  triggers?: Array<GivenTrigger> | null;
+  examples?: Array<WorkedExample>;
+  ontology?: OntologyChoice | null;
+  model?: string | null;
+  /** A language model's absolute path or hub name. */
+  llm?: string | null;
+  progress?: Token | null;
+}
+
+/** An event with all of its arguments. Its other roles are shown as having no answer. */
+export interface WorkedExample {
+  text: string;
+  trigger: GivenTrigger;
+  arguments: Array<GivenArgument>;
+}
+
+export interface GivenArgument {
+  role: string;
+  start: number;
+  end: number;
+}
+
+export interface Prompted {
+  events: Array<PromptedEvent>;
+}
+
+export interface PromptedEvent {
+  type: string;
+  trigger: Mention;
+  /** At most one a role. An answer that is not in the text is left out. */
+  arguments: Array<PromptedArgument>;
+  /** Why its questions were not answered. */
+  failure?: string | null;
+}
+
+export interface PromptedArgument {
+  role: string;
+  text: string;
+  start: number;
+  end: number;
 }
 
 /** Gets a document's events: from an open buffer, else from the index, else by reading the file. */

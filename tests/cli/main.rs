@@ -1,6 +1,7 @@
 //! Runs the `eventlens` program as a user would, with the shipped model.
 
 mod augment;
+mod baseline;
 mod eval;
 mod extract;
 mod folders;

@@ -6,6 +6,7 @@ mod buffers;
 mod faults;
 mod hosts;
 mod lifecycle;
+mod llm;
 mod query;
 mod settings;
 mod site;

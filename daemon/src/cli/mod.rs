@@ -60,6 +60,8 @@ enum Command {
     Eval(eval::Options),
     /// Make more training records from a labelled corpus
     Augment(augment::Options),
+    /// Score a language model that is only prompted, zero-shot or few-shot
+    Baseline(eval::baseline::Options),
     /// List, show, check or draft ontologies
     #[command(subcommand)]
     Ontology(ontology::Command),
@@ -97,6 +99,7 @@ pub fn run() -> ExitCode {
         Command::Corrections(options) => corrections::run(options),
         Command::Eval(options) => eval::run(options),
         Command::Augment(options) => augment::run(options),
+        Command::Baseline(options) => eval::baseline::run(options),
         Command::Ontology(command) => ontology::run(command),
         Command::Questions(options) => questions::run(options),
         Command::Train { arguments } => companion::train(arguments),

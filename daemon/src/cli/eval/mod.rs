@@ -1,6 +1,7 @@
 //! `eventlens eval`: scores what `extract` would give for a corpus's text.
 
 mod analysis;
+pub mod baseline;
 mod events;
 mod table;
 

@@ -2,6 +2,7 @@
 
 mod corrections;
 mod extraction;
+mod llm;
 mod search;
 mod session;
 mod subscription;
@@ -13,6 +14,7 @@ use eventlens_events::mistake::nearest;
 use eventlens_plugin_api::*;
 use serde_json::Value;
 
+pub use self::llm::LastLlm;
 use super::connection::{Connection, Timing};
 use super::{Daemon, buffer, real_path};
 
@@ -45,6 +47,8 @@ pub async fn dispatch(connection: &Arc<Connection>, id: Option<Token>, method: &
             Unwatch => session::unwatch,
             GetStatus => session::status,
             ListOntologies => session::ontologies,
+            Paraphrase => llm::paraphrase,
+            Prompt => llm::prompt,
         }
         AtModel {
             Extract => extraction::extract,

@@ -1,5 +1,6 @@
 //! Asks a language model: a GGUF file in the program `eventlens-llm`, or a server that the user names.
 
+pub mod arguments;
 mod cache;
 mod local;
 mod options;
