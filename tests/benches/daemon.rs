@@ -226,6 +226,10 @@ fn large(site: &Site) {
             Query { types: vec!["die".into()], roles: place, min_score: Some(0.7), ..words("") },
         ),
         ("a score of 0.999", Query { min_score: Some(0.999), ..words("") }),
+        (
+            "a type since a day",
+            Query { types: vec!["die".into()], since: Some("2018-01-01".into()), ..words("") },
+        ),
         ("the last folder", path("99")),
         ("a word in scattered files", Query { words: "the".into(), ..path("*777.txt") }),
         ("a path that nothing has", path("*.pdf")),

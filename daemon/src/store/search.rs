@@ -169,10 +169,9 @@ impl Index {
     /// How many events a search leaves out only because they have no date. `None` if it has no such filter.
     pub fn undated(&self, search: &Search) -> Result<Option<usize>> {
         let Some(undated) = &search.undated else { return Ok(None) };
-        let Query { words, types, roles, paths, min_score, .. } = &search.query;
+        let Query { words, roles, paths, min_score, .. } = &search.query;
         let are_plain = words.is_empty() || !terms::words(words).is_empty();
-        let is_exact =
-            are_plain && types.is_empty() && roles.is_empty() && paths.is_empty() && min_score.is_none();
+        let is_exact = are_plain && roles.is_empty() && paths.is_empty() && min_score.is_none();
         self.database.read(|db| {
             if is_exact {
                 return db.query_row("SELECT count(*) FROM terms WHERE terms MATCH ?", [undated], |row| {

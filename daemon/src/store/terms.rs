@@ -4,6 +4,7 @@
 use eventlens_plugin_api::Query;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::IndexedEvent;
 use super::days::{self, Days};
@@ -22,7 +23,7 @@ pub fn words(text: &str) -> Vec<String> {
 
 pub fn of_event(IndexedEvent { event, sentence, .. }: &IndexedEvent) -> String {
     let mut terms = marked("w", sentence);
-    terms.extend(marked("t", &event.event_type));
+    terms.extend(type_marks(&event.event_type));
     terms.extend(levels(event.score));
     terms.extend(days::terms_of(event.date.as_deref()));
     for argument in &event.arguments {
@@ -45,8 +46,8 @@ pub fn of_query(query: &Query) -> Option<String> {
         terms.extend(role);
     }
     let mut conditions = vec![all(terms)];
-    let types = Vec::from_iter(query.types.iter().map(|name| all(marked("t", name))));
-    if !types.is_empty() && !types.iter().any(String::is_empty) {
+    let types = Vec::from_iter(query.types.iter().map(|name| all(vec![type_mark(name)])));
+    if !types.is_empty() {
         conditions.push(format!("({})", types.join(" OR ")));
     }
     conditions.retain(|condition| !condition.is_empty());
@@ -61,6 +62,16 @@ pub fn within(expression: Option<String>, days: Option<&Days>) -> Option<String>
 
 fn marked(mark: &str, text: &str) -> Vec<String> {
     words(text).iter().map(|word| format!("{mark}{word}")).collect()
+}
+
+/// One for each filter that matches the type, so that the index alone can count a type's events.
+fn type_marks(event_type: &str) -> Vec<String> {
+    let parts = Vec::from_iter(event_type.split('.'));
+    (1..=parts.len()).flat_map(|length| parts.windows(length)).map(|run| type_mark(&run.join("."))).collect()
+}
+
+fn type_mark(name: &str) -> String {
+    format!("t{:x}", xxh3_64(name.to_lowercase().as_bytes()))
 }
 
 fn role_mark(role: &str) -> String {

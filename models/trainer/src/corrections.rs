@@ -149,7 +149,7 @@ fn choose_model(path: &Path, model: &str) -> Result<()> {
     let mut settings: DocumentMut = text.parse()?;
     let old = std::mem::replace(&mut settings["model"], toml_edit::value(model));
     write_whole(path, settings.to_string().as_bytes())?;
-    let old = old.as_str().unwrap_or(Model::DEFAULT);
-    eprintln!("{} now has `model = \"{model}\"`. To go back, make it \"{old}\"", path.display());
+    let back = old.as_str().map_or("remove that line".into(), |old| format!("make it \"{old}\""));
+    eprintln!("{} now has `model = \"{model}\"`. To go back, {back}", path.display());
     Ok(())
 }
