@@ -22,8 +22,11 @@ fn types(desk: &Desk, arguments: &str) -> Vec<Value> {
         .collect()
 }
 
+/// Without the cards of frames, which come a moment later.
 fn card(editor: &mut Editor, uri: &str, range: &Value) -> String {
-    editor.at("hover", uri, range)["contents"]["value"].as_str().unwrap_or_default().into()
+    let hover = editor.at("hover", uri, range);
+    let cards = hover["contents"]["value"].as_str().unwrap_or_default();
+    cards[..cards.find("frame ").unwrap_or(cards.len())].trim_end().into()
 }
 
 #[test]
