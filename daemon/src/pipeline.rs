@@ -70,7 +70,7 @@ impl Pipeline {
         own.filter_map(|(_, loaded)| loaded.get()?.as_ref().err()).find(|error| error.code == Code::MODEL)
     }
 
-    /// Finds a document's events and frames. If it comes with triggers, no others are looked for.
+    /// Finds a document's events and frames, or only arguments if it comes with triggers.
     pub fn extract(&self, input: Input) -> Result<Extraction, Mistake> {
         let Input { source, text, triggers, .. } = input;
         let document = source.document(text);
@@ -100,13 +100,11 @@ impl Pipeline {
         source: &Source,
         given: Option<Vec<GivenTrigger>>,
     ) -> Result<(Vec<Event>, Vec<Frame>)> {
-        let events = match given {
-            Some(triggers) => {
-                self.advance(source, reading.document(), 1.0);
-                reading.events_of(&triggers)?
-            }
-            None => self.find_events(source, &mut reading)?,
-        };
+        if let Some(triggers) = given {
+            self.advance(source, reading.document(), 1.0);
+            return Ok((reading.events_of(&triggers)?, Vec::new()));
+        }
+        let events = self.find_events(source, &mut reading)?;
         let frames = self.aggregator.as_ref().map(|aggregator| reading.frames(source.date, &**aggregator));
         Ok((events, frames.transpose()?.unwrap_or_default()))
     }

@@ -69,8 +69,8 @@ impl<'a> Work<'a> {
         let document = source.document(text);
         let (mut reading, words) = (self.reading(&document)?, document.words().len());
         let mut events = Vec::new();
-        match triggers {
-            Some(triggers) => events = reading.events_of(&triggers).map_err(failure)?,
+        match &triggers {
+            Some(triggers) => events = reading.events_of(triggers).map_err(failure)?,
             None => {
                 for step in steps(&reading, PASSAGES_A_STEP) {
                     events.extend(reading.events_among(step).map_err(failure)?);
@@ -81,7 +81,10 @@ impl<'a> Work<'a> {
         let finding =
             Finding { settings, path, source: &source, reading: &reading, is_excerpt: false, part: None };
         let (ids, events) = finalise(finding, events)?;
-        let frames = finalise::frames(&mut reading, &source, &events, settings, path)?;
+        let frames = match triggers {
+            Some(_) => Vec::new(),
+            None => finalise::frames(&mut reading, &source, &events, settings, path)?,
+        };
         Ok(Analysis { extraction: Extraction { source, document, events, frames }, ids })
     }
 }

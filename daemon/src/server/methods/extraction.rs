@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use eventlens_events::ontology::{EventType, Role};
 use eventlens_events::{self as events, Mistake, Ontology};
-use eventlens_formats::Extraction;
 use eventlens_formats::readers::{Input, Markup, read_buffer, read_file};
 use eventlens_plugin_api::{
     Answer, Answers, Ask, Code, Document, Extract, GetDocument, GivenTrigger, Result, Span, Token, Unit,
@@ -62,16 +61,9 @@ pub fn ask(
         }
         (Some(text), None) => {
             let settings = Settings::load(&call.daemon, None, &Choices { ontology, model })?;
-            let input = read_text(text, &settings)?;
             // Events are looked for only if one of them is meant.
-            let analysis = match event {
-                Some(_) => run(call, input, &settings, None, &None)?,
-                None => Analysis {
-                    extraction: Extraction::new(input.source, input.text, vec![], vec![]),
-                    ids: vec![],
-                },
-            };
-            (analysis.into(), settings)
+            let input = Input { triggers: event.is_none().then(Vec::new), ..read_text(text, &settings)? };
+            (run(call, input, &settings, None, &None)?.into(), settings)
         }
         _ => return invalid("give either `text` or `path`"),
     };
