@@ -137,10 +137,7 @@ impl Ops for Graph<'_> {
     type Tensor = String;
 
     fn lookup(&mut self, name: &str, ids: &String) -> String {
-        let table = match name == "join.style" && !self.weights.has("join.style.weight") {
-            true => Array { shape: vec![3, self.shape.width], values: vec![0.0; 3 * self.shape.width] },
-            false => self.array(name, "weight"),
-        };
+        let table = self.array(name, "weight");
         let halves: Vec<_> = table.values.iter().map(|&value| f16::from_f32(value)).collect();
         let table = self.constant(
             Element::Float16,
