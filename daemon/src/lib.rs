@@ -2,6 +2,7 @@
 
 pub mod cli;
 mod corrections;
+mod incidents;
 mod lsp;
 mod models;
 pub mod pipeline;

@@ -92,6 +92,11 @@ methods! {
         "eventlens/correct": Correct -> Correction,
         "eventlens/undo": Undo -> Correction,
         "eventlens/corrections": ListCorrections -> Corrections,
+        "eventlens/incidents": ListIncidents -> Incidents,
+        "eventlens/subscribeIncidents": SubscribeIncidents -> SubscribedIncidents,
+        "eventlens/correctIncidents": CorrectIncidents -> IncidentCorrection,
+        "eventlens/incidentCorrections": ListIncidentCorrections -> IncidentCorrections,
+        "eventlens/undoIncidentCorrection": UndoIncidentCorrection -> IncidentCorrection,
         "eventlens/stop": Stop -> Done,
     }
     notices {
@@ -99,6 +104,7 @@ methods! {
         "eventlens/bufferFrames": BufferFrames,
         "eventlens/changed": Changed,
         "eventlens/subscriptionEnded": SubscriptionEnded,
+        "eventlens/incidentsChanged": IncidentsChanged,
         "eventlens/matched": Matched,
         "$/progress": Progress,
     }

@@ -25,6 +25,11 @@ export interface Requests {
   "eventlens/correct": { params: Correct; result: Correction };
   "eventlens/undo": { params: Undo; result: Correction };
   "eventlens/corrections": { params: ListCorrections; result: Corrections };
+  "eventlens/incidents": { params: ListIncidents; result: Incidents };
+  "eventlens/subscribeIncidents": { params: SubscribeIncidents; result: SubscribedIncidents };
+  "eventlens/correctIncidents": { params: CorrectIncidents; result: IncidentCorrection };
+  "eventlens/incidentCorrections": { params: ListIncidentCorrections; result: IncidentCorrections };
+  "eventlens/undoIncidentCorrection": { params: UndoIncidentCorrection; result: IncidentCorrection };
   "eventlens/stop": { params: Stop; result: Done };
 }
 
@@ -34,6 +39,7 @@ export interface Notifications {
   "eventlens/bufferFrames": BufferFrames;
   "eventlens/changed": Changed;
   "eventlens/subscriptionEnded": SubscriptionEnded;
+  "eventlens/incidentsChanged": IncidentsChanged;
   "eventlens/matched": Matched;
   "$/progress": Progress;
 }
@@ -574,6 +580,160 @@ export interface Corrections {
   corrections: Array<Correction>;
 }
 
+/** Lists the incidents of the watched folders, the latest first and the undated last, or counts them. */
+export interface ListIncidents {
+  /** The first day to keep, as `2018-01-23`. */
+  since?: string | null;
+  /** The last day to keep. */
+  until?: string | null;
+  /** Lists those with no date: alone, or as well as those within `since` and `until`. */
+  undated?: boolean;
+  /** Any of these types, or their subtypes. */
+  types?: Array<string>;
+  /** The roles are `place` and `actor`. A place also matches all that the aliases put within it. */
+  roles?: Array<RoleFilter>;
+  /** Gives totals in the place of rows. */
+  count_by?: Array<Grouping>;
+  /** A table of aliases to use besides those of the folders. */
+  aliases?: string | null;
+  /** The default is 100 and the most is 10,000. */
+  limit?: number | null;
+  /** The `next` of the page before. */
+  after?: string | null;
+}
+
+export type Grouping = "type" | "place" | "day" | "month" | "year" | "region" | "week" | "dated";
+
+export interface Incidents {
+  incidents: Array<Incident>;
+  totals: Array<Total>;
+  /** How many incidents match, on all pages. */
+  count: number;
+  /** How many more match but for having no date. */
+  undated: number;
+  next?: string | null;
+}
+
+/** A number of people that no report states is null, which is not the same as 0. */
+export interface Incident {
+  /** That of its earliest report. */
+  id: string;
+  /** The day that it happened, as `2018-01-23`. */
+  date?: string | null;
+  /** A report's words for when. */
+  time?: string | null;
+  /** A report's words for where, with aliases replaced. */
+  place?: string | null;
+  /** The name that it is counted under, and then each place that the aliases put round that. */
+  within: Array<string>;
+  type: string;
+  subtype: string;
+  /** The latest toll. */
+  dead?: number | null;
+  injured?: number | null;
+  missing?: number | null;
+  /** Which of the three are lower bounds. */
+  at_least: Array<Harm>;
+  /** The lowest and the highest that any report gives. */
+  dead_range?: Array<number> | null;
+  injured_range?: Array<number> | null;
+  missing_range?: Array<number> | null;
+  actors: Array<string>;
+  /** The ids of the documents, the earliest first. */
+  sources: Array<string>;
+  /** Their number, with copies of one story counted once. */
+  independent_sources: number;
+  /** Other rows that were kept apart for want of proof. */
+  may_be_same: Array<string>;
+  /** The fields that the user has fixed. */
+  fixed: Array<IncidentField>;
+  /** The ids of the corrections that bear on it. */
+  corrections: Array<string>;
+  /** For each field, the report that gave its value comes first. */
+  evidence: Array<Evidence>;
+}
+
+export type IncidentField = "type" | "date" | "place" | "dead" | "injured" | "missing" | "actors";
+
+/** What one report says of one field. */
+export interface Evidence {
+  field: IncidentField;
+  /** The document's id. */
+  source: string;
+  /** The id of this one of the document's reports. */
+  report: string;
+  path: string;
+  /** From 1. */
+  line: number;
+  page?: number | null;
+  text: string;
+  sentence: string;
+}
+
+/** Each toll is the sum over the incidents that state one. */
+export interface Total {
+  /** One for each of `count_by`, which gains `dated` where a date filter would hide the undated. */
+  keys: Array<Key>;
+  incidents: number;
+  dead?: number | null;
+  injured?: number | null;
+  missing?: number | null;
+}
+
+export interface Key {
+  by: Grouping;
+  /** `undated` or `unknown` where the incidents have none. */
+  value: string;
+}
+
+/** Has `eventlens/incidentsChanged` sent from now on, until `eventlens/unsubscribe`. */
+export type SubscribeIncidents = Record<string, never>;
+
+export interface SubscribedIncidents {
+  subscription: number;
+}
+
+/** Stores a correction of the table, which holds as reports arrive and models change. */
+export interface CorrectIncidents {
+  action: IncidentAction;
+  /** Each is the id of a row, or the id or path of a document. `split` takes documents or `Evidence.report`s. */
+  targets: Array<string>;
+  /** For `fix`. */
+  values?: Array<FixedValue>;
+}
+
+export type IncidentAction = "fix" | "merge" | "split" | "reject";
+
+export interface FixedValue {
+  field: IncidentField;
+  /** Empty for unknown. Actors are divided by `|`, and a toll may start with `at least`. */
+  value: string;
+}
+
+export interface IncidentCorrection {
+  id: string;
+  action: IncidentAction;
+  values: Array<FixedValue>;
+  /** The file that stores it. */
+  path: string;
+  /** The documents, as that file names them. */
+  sources: Array<string>;
+  /** Of the first of them. */
+  sentence: string;
+}
+
+/** Lists the corrections of the table, the oldest first. */
+export type ListIncidentCorrections = Record<string, never>;
+
+export interface IncidentCorrections {
+  corrections: Array<IncidentCorrection>;
+}
+
+/** Takes back a correction of the table. */
+export interface UndoIncidentCorrection {
+  correction: string;
+}
+
 /** Stops the daemon, after answering. */
 export type Stop = Record<string, never>;
 
@@ -627,6 +787,16 @@ export interface SubscriptionEnded {
   /** That of the last change that was sent. */
   cursor: string;
   error: Failure;
+}
+
+/** Rows have appeared, changed or gone. */
+export interface IncidentsChanged {
+  subscription: number;
+  changed: Array<Incident>;
+  /** The ids of rows that are gone, or have become part of others. */
+  removed: Array<string>;
+  /** Too much has changed to send: list the table again. */
+  is_stale: boolean;
 }
 
 /** A document with its text and frames, and those of its events that a streamed query matches. */

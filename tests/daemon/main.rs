@@ -5,6 +5,7 @@ mod api;
 mod buffers;
 mod faults;
 mod hosts;
+mod incidents;
 mod lifecycle;
 mod llm;
 mod query;

@@ -23,7 +23,7 @@ pub fn lint() -> Result<()> {
     build()?;
     run(&mut python("-m ruff check --no-cache")?)?;
     run(&mut python(
-        "-m mypy --strict --ignore-missing-imports --cache-dir target/mypy examples/hosts/host.py",
+        "-m mypy --strict --ignore-missing-imports --cache-dir target/mypy examples/hosts/host.py tests/labels/measure.py",
     )?)
 }
 

@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use eventlens_extractor::{Aggregator, Grounded};
 use eventlens_generator::{Generated, Generator, Writes};
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct AggregatorChoice {
     /// How a frame's mentions become one value a role
     #[arg(long, value_enum, default_value_t)]

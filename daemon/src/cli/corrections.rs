@@ -1,16 +1,21 @@
 //! `eventlens corrections`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use eventlens_corrections::{Corrections, QuotedReport};
+use eventlens_formats::readers::ReadOptions;
 use eventlens_formats::writers::printable;
-use eventlens_plugin_api::{Correction, ListCorrections, Undo};
+use eventlens_incidents::described;
+use eventlens_plugin_api::{Correction, IncidentCorrection, ListCorrections, Undo};
 
 use super::daemon::as_client;
+use super::incidents;
 use super::status::Format;
+use crate::corrections::Workspaces;
 use crate::server;
 
 #[derive(Args)]
@@ -29,15 +34,21 @@ pub struct Options {
 
 pub fn run(Options { path, undo, format }: Options) -> Result<ExitCode> {
     let (exists, path) = (path.exists(), std::path::absolute(&path)?.display().to_string());
+    let of_incidents = incident_corrections(path.as_ref(), undo.as_deref())?;
+    let is_done = undo.is_some() && !of_incidents.is_empty();
     as_client(async {
         let (daemon, _) = server::connect().await?;
         let corrections = match undo {
+            _ if is_done => Vec::new(),
             Some(id) => {
                 vec![daemon.request(Undo { path: path.clone(), id: None, correction: Some(id) }).await?]
             }
             None => daemon.request(ListCorrections { path: path.clone(), id: None }).await?.corrections,
         };
-        ensure!(exists || !corrections.is_empty(), "{path}: no such file or folder");
+        ensure!(
+            exists || !corrections.is_empty() || !of_incidents.is_empty(),
+            "{path}: no such file or folder"
+        );
         for correction in corrections {
             let line = match format {
                 Format::Text => describe(&correction),
@@ -45,8 +56,32 @@ pub fn run(Options { path, undo, format }: Options) -> Result<ExitCode> {
             };
             writeln!(io::stdout(), "{line}")?;
         }
+        for correction in of_incidents {
+            let line = match format {
+                Format::Text => incidents::describe(&correction),
+                Format::Jsonl => serde_json::to_string(&correction)?,
+            };
+            writeln!(io::stdout(), "{line}")?;
+        }
         Ok(ExitCode::SUCCESS)
     })
+}
+
+/// Those of the incident table that name a document at or below a path, or else the one that has been undone.
+fn incident_corrections(path: &Path, undo: Option<&str>) -> Result<Vec<IncidentCorrection>> {
+    let path = server::real_path(path);
+    let Some(workspace) = Workspaces::new(ReadOptions::default()).at(&path)? else { return Ok(Vec::new()) };
+    let (all, folder) = (workspace.corrections.incidents(), workspace.corrections.folder());
+    let found = match undo {
+        Some(id) => Vec::from_iter(Corrections::update(folder, |all| anyhow::Ok(all.undo_incident(id)))?),
+        None => {
+            let is_here = |report: &QuotedReport| folder.join(&report.document).starts_with(&path);
+            let mut found = Vec::from_iter(all.iter().filter(|it| it.reports.iter().any(is_here)).cloned());
+            found.sort_by_key(|it| it.at);
+            found
+        }
+    };
+    Ok(found.iter().map(|it| described(folder, it)).collect())
 }
 
 fn describe(correction: &Correction) -> String {

@@ -54,6 +54,6 @@ pub fn stop() -> Result<ExitCode> {
     })
 }
 
-pub fn as_client(command: impl Future<Output = Result<ExitCode>>) -> Result<ExitCode> {
+pub fn as_client<T>(command: impl Future<Output = Result<T>>) -> Result<T> {
     Builder::new_current_thread().enable_all().build()?.block_on(command)
 }

@@ -7,6 +7,7 @@ mod corrections;
 mod daemon;
 mod eval;
 mod extract;
+mod incidents;
 mod lsp;
 mod ontology;
 mod output;
@@ -44,6 +45,8 @@ enum Command {
     },
     /// Search the events of the watched folders
     Query(query::Options),
+    /// Make a table with one row an incident, however many documents report it
+    Incidents(incidents::Options),
     /// Show the daemon's folders, queue, failed files and model
     Status(status::Options),
     /// Start the daemon unless it is running, and print its socket's path
@@ -54,7 +57,7 @@ enum Command {
     Serve(daemon::ServeOptions),
     /// Run the language server for an editor, on standard input and output
     Lsp(lsp::Options),
-    /// List or undo the corrections made in an editor
+    /// List or undo the corrections of events and incidents
     Corrections(corrections::Options),
     /// Score a model on a labelled corpus
     Eval(eval::Options),
@@ -77,7 +80,7 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 struct ModelChoice {
     /// A shipped model, or a folder that `eventlens train` wrote, for every document
     /// [default: english, and multilingual for Hindi and Bengali]
@@ -91,6 +94,7 @@ pub fn run() -> ExitCode {
         Command::Watch(options) => watch::run(options),
         Command::Unwatch { folders } => watch::unwatch(folders),
         Command::Query(options) => query::run(options),
+        Command::Incidents(options) => incidents::run(options),
         Command::Status(options) => status::run(options),
         Command::Start => daemon::start(),
         Command::Stop => daemon::stop(),

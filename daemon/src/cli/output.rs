@@ -9,7 +9,9 @@ use eventlens_formats::Extraction;
 pub use eventlens_formats::writers::Output;
 use eventlens_formats::writers::{Format, WriteOptions, Writer};
 
-#[derive(Args)]
+use crate::incidents::Ledger;
+
+#[derive(Args, Default)]
 #[command(next_help_heading = "Results")]
 pub struct OutputOptions {
     /// [default: as the name of `--output` says, or else text]
@@ -25,7 +27,7 @@ pub struct OutputOptions {
     pub with_text: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Filter {
     /// Keep only this type and its subtypes; may be repeated
     #[arg(long = "type", value_name = "TYPE", value_delimiter = ',')]
@@ -44,7 +46,7 @@ impl OutputOptions {
     /// `with_places` lists each event under its `path:line:column`.
     pub fn writer(&self, with_places: bool) -> io::Result<Writer> {
         let options = WriteOptions { format: self.format(), with_text: self.with_text, with_places };
-        Writer::open(self.output.as_deref(), options)
+        Ok(Writer::open(self.output.as_deref(), options)?.headed_by(Ledger::default()))
     }
 }
 

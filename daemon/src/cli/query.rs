@@ -95,7 +95,7 @@ pub fn run(options: Options) -> Result<ExitCode> {
     })
 }
 
-fn role_filter(given: &str) -> RoleFilter {
+pub(super) fn role_filter(given: &str) -> RoleFilter {
     let (role, text) = given.split_once('=').unwrap_or((given, ""));
     RoleFilter {
         role: Some(role.trim().into()).filter(|role: &String| !matches!(&**role, "" | "*")),

@@ -75,7 +75,7 @@ pub async fn notice(session: &Session, notice: Notice) {
             )*}
         };
     }
-    send!(BufferEvents, BufferFrames, Changed, SubscriptionEnded, Matched, Progress);
+    send!(BufferEvents, BufferFrames, Changed, SubscriptionEnded, IncidentsChanged, Matched, Progress);
 }
 
 struct Passed<N>(N);

@@ -40,6 +40,7 @@ pub(crate) struct Daemon {
     pub folders: Arc<Folders>,
     pub queue: Queue,
     pub sentry: Sentry,
+    incidents: methods::IncidentTable,
     /// Fires when any file's settings may have changed.
     refreshed: watch::Sender<()>,
     at_model: Arc<Semaphore>,
@@ -65,6 +66,7 @@ impl Daemon {
             scheduler: Scheduler::new(),
             queue: Queue::default(),
             sentry: Sentry::new(refreshed.clone()),
+            incidents: methods::IncidentTable::default(),
             at_model: Semaphore::new(MOST_AT_MODEL).into(),
             stopped: Interrupt::default(),
             folders,

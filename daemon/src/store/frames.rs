@@ -5,8 +5,8 @@ use eventlens_plugin_api::Result;
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
+use super::Index;
 use super::index::{from_json, json};
-use super::{Index, IndexedDocument};
 
 /// A frame with all that a client gets of it, so that its document need not be read.
 #[derive(Clone, Serialize, Deserialize)]
@@ -37,22 +37,5 @@ impl Index {
         self.database.read(|db| {
             super::search::row_named(db, path, Some(name))?.map_or(Ok(Vec::new()), |row| all(db, row))
         })
-    }
-
-    /// Visits each document that has a frame, with its file's path: those of one file, or else of all.
-    #[expect(dead_code, reason = "the incident table reads it")]
-    pub fn framed(&self, path: Option<&str>, mut visit: impl FnMut(&str, IndexedDocument)) -> Result<()> {
-        let select = format!(
-            "SELECT path, documents.id FROM files JOIN documents ON file = files.id
-             JOIN frames ON document = documents.id AND rank = 0 WHERE {}",
-            if path.is_some() { "path = ?" } else { "? IS NULL" }
-        );
-        let rows: Vec<(String, i64)> = self
-            .database
-            .read(|db| db.prepare_cached(&select)?.query_map([path], |row| row.try_into())?.collect())?;
-        for (path, row) in rows {
-            self.whole(row)?.into_iter().for_each(|document| visit(&path, document));
-        }
-        Ok(())
     }
 }

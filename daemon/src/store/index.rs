@@ -5,6 +5,7 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use eventlens_events::Event;
 use eventlens_formats::Source;
+use eventlens_incidents::Report;
 use eventlens_plugin_api::{ChangeKind, Result};
 use rusqlite::types::Type;
 use rusqlite::{Connection, OptionalExtension, Row};
@@ -13,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
 use super::database::Database;
-use super::{IndexedFrame, changes, frames, terms};
+use super::{IndexedFrame, changes, frames, reports, terms};
 use crate::server::Interrupt;
 
 /// An event's id is its file's id shifted by this, plus a number within the file. So a file's events
@@ -31,6 +32,8 @@ const MIGRATIONS: &[&str] = &["
         source TEXT NOT NULL, text TEXT NOT NULL);
     CREATE INDEX documents_by_file ON documents (file, name);
     CREATE TABLE events (id INTEGER PRIMARY KEY, document INTEGER NOT NULL, body TEXT NOT NULL);
+    CREATE TABLE reports (
+        document INTEGER NOT NULL, rank INTEGER NOT NULL, body TEXT NOT NULL, PRIMARY KEY (document, rank));
     CREATE TABLE frames (
         document INTEGER NOT NULL, rank INTEGER NOT NULL, body TEXT NOT NULL, PRIMARY KEY (document, rank));
     CREATE VIRTUAL TABLE terms USING fts5 (list, content = '', contentless_delete = 1, detail = none, tokenize = ascii);
@@ -144,6 +147,7 @@ impl Index {
         &self,
         file: FileRecord,
         document: &IndexedDocument,
+        reports: &[Report],
         digest: i64,
         replaced: Option<i64>,
     ) -> Result<()> {
@@ -164,6 +168,7 @@ impl Index {
                     .execute((event, terms))?;
             }
             frames::put(db, row, frames)?;
+            reports::put(db, row, reports)?;
             count_events(db, id, rows.len() as i64)?;
             changes::record(db, ChangeKind::Indexed, file.path, &source.id)
         })
@@ -251,6 +256,7 @@ fn remove_document(db: &Connection, row: i64) -> rusqlite::Result<Option<String>
         db.prepare_cached("DELETE FROM events WHERE id = ?")?.execute([event])?;
         db.prepare_cached("DELETE FROM terms WHERE rowid = ?")?.execute([event])?;
     }
+    db.prepare_cached("DELETE FROM reports WHERE document = ?")?.execute([row])?;
     db.prepare_cached("DELETE FROM frames WHERE document = ?")?.execute([row])?;
     count_events(db, file, -events)?;
     Ok(Some(name))

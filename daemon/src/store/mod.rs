@@ -6,6 +6,7 @@ mod database;
 mod days;
 mod frames;
 mod index;
+mod reports;
 mod search;
 mod tally;
 mod terms;

@@ -4,6 +4,7 @@ use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
 use eventlens_events::ontology::type_matches;
+use eventlens_incidents::Aliases;
 use eventlens_plugin_api::{Code, Query, Result, RoleFilter};
 use globset::GlobSet;
 use rusqlite::{Connection, OptionalExtension};
@@ -22,6 +23,7 @@ const MOST_CONDITIONS: usize = 200;
 #[derive(Clone)]
 pub struct Search {
     query: Query,
+    aliases: Aliases,
     expression: Option<String>,
     /// For the events that are left out only because they have no date.
     undated: Option<String>,
@@ -49,12 +51,15 @@ pub struct Match {
 }
 
 impl Search {
-    pub fn new(query: Query) -> Result<Self> {
+    pub fn new(query: Query, aliases: Aliases) -> Result<Self> {
         let invalid = |cause: &str| Code::INVALID_PARAMS.because(cause);
         if query.min_score.is_some_and(|score| !(0.0..=1.0).contains(&score)) {
             return Err(invalid("`min_score` is a number from 0 to 1"));
         }
-        let expression = terms::of_query(&query);
+        // The full-text index knows nothing of aliases, so it is asked only for such a filter's role.
+        let mut indexed = query.clone();
+        indexed.roles.iter_mut().filter(|it| aliases.knows(&it.text)).for_each(|it| it.text.clear());
+        let expression = terms::of_query(&indexed);
         if expression.as_ref().is_some_and(|it| it.matches('"').count() > 2 * MOST_CONDITIONS) {
             return Err(invalid(&format!("a query may have at most {MOST_CONDITIONS} words")));
         }
@@ -68,7 +73,14 @@ impl Search {
             true => glob.into(),
             false => format!("**/{glob}"),
         });
-        Ok(Self { expression, undated, paths: paths.map_err(|cause| invalid(&cause))?, first, query })
+        Ok(Self {
+            expression,
+            undated,
+            paths: paths.map_err(|cause| invalid(&cause))?,
+            first,
+            query,
+            aliases,
+        })
     }
 
     /// Whether an event meets the conditions. It loses the arguments that score too little.
@@ -81,7 +93,9 @@ impl Search {
         let is_filled = |RoleFilter { role, text }: &RoleFilter| {
             let in_role =
                 |name: &str| role.as_ref().is_none_or(|role| terms::words(role) == terms::words(name));
-            event.arguments.iter().any(|it| in_role(&it.role) && holds(&it.mention.text, text))
+            let is_known = self.aliases.knows(text);
+            let fits = |words: &str| holds(words, text) || is_known && self.aliases.matches(words, text);
+            event.arguments.iter().any(|it| in_role(&it.role) && fits(&it.mention.text))
         };
         event.score >= least
             && (types.is_empty() || types.iter().any(|filter| type_matches(filter, &event.event_type)))
@@ -211,13 +225,8 @@ impl Index {
 
     /// The document with this name in a file, or else the file's first.
     pub fn document(&self, path: &str, name: Option<&str>) -> Result<Option<IndexedDocument>> {
-        let all = Search::new(Query::default())?;
+        let all = Search::new(Query::default(), Aliases::default())?;
         self.database.read(|db| load_named(db, &all, path, name))
-    }
-
-    pub(super) fn whole(&self, row: i64) -> Result<Option<IndexedDocument>> {
-        let all = Search::new(Query::default())?;
-        self.database.read(|db| load(db, &all, row))
     }
 }
 

@@ -13,6 +13,7 @@ use eventlens_extractor::key_of;
 use eventlens_formats::Extraction;
 use eventlens_formats::readers::{Input, read_file};
 use eventlens_formats::writers::is_own_output;
+use eventlens_incidents::Report;
 use eventlens_plugin_api::{Code, Error, Result};
 use parking_lot::Mutex;
 use xxhash_rust::xxh3::Xxh3;
@@ -154,7 +155,14 @@ impl Indexing<'_> {
             let followed = job.settings.corrections.follow(Corrected { path: &job.path, source, document });
             followed.unwrap_or_else(|mistake| tracing::warn!("{mistake}"));
         }
-        daemon.index.put_document(self.file, &analysis.into(), digest, self.take_earlier(&name, |_| true))
+        let reports = Report::all_of(&analysis.extraction);
+        daemon.index.put_document(
+            self.file,
+            &analysis.into(),
+            &reports,
+            digest,
+            self.take_earlier(&name, |_| true),
+        )
     }
 
     fn take_earlier(&self, name: &str, is_wanted: impl Fn(i64) -> bool) -> Option<i64> {

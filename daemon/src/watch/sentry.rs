@@ -41,4 +41,5 @@ impl Sentry {
 
 pub(super) fn is_setting(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "toml" || extension == "safetensors")
+        || path.ends_with(eventlens_formats::readers::ALIASES_FILE)
 }

@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import * as commands from "./commands";
 import { Decorations } from "./decorations";
 import { openExtracted, provideExtractedText } from "./extracted";
+import * as incidents from "./incidents";
 import { search } from "./search";
 import { isAnnotated, Server } from "./server";
 import { showStatus } from "./status";
@@ -17,7 +18,11 @@ export function activate(context: vscode.ExtensionContext): void {
   const status = vscode.window.createStatusBarItem("eventlens.status", vscode.StatusBarAlignment.Right, 50);
   status.name = "eventlens";
   const events = new View("eventlens.events", () => listEvents(server));
-  const corrections = new View("eventlens.corrections", () => listCorrections(server));
+  const table = new View("eventlens.incidents", () => incidents.listIncidents(server));
+  const corrections = new View("eventlens.corrections", async () => [
+    ...(await listCorrections(server)),
+    ...(await incidents.listIncidentCorrections(server)),
+  ]);
   const files = vscode.workspace.createFileSystemWatcher("**/eventlens-corrections.toml");
 
   const draw = (editor: vscode.TextEditor): void => {
@@ -42,8 +47,10 @@ export function activate(context: vscode.ExtensionContext): void {
     decorations,
     status,
     events,
+    table,
     corrections,
     files,
+    server.onIncidents(() => table.refresh()),
     ...[files.onDidCreate, files.onDidChange, files.onDidDelete].map((on) => on(() => corrections.refresh())),
     vscode.workspace.onDidSaveTextDocument(() => corrections.refresh()),
     provideExtractedText(server),
@@ -69,6 +76,15 @@ export function activate(context: vscode.ExtensionContext): void {
     command("acceptEvent", (item: EventItem) => commands.judge(server, "accept", item)),
     command("rejectEvent", (item: EventItem) => commands.judge(server, "reject", item)),
     command("undoCorrection", (item: CorrectionItem) => commands.undo(server, item).then(() => corrections.refresh())),
+    command("showEvidence", incidents.showEvidence),
+    ...(["merge", "split", "fix", "reject"] as const).map((action) =>
+      command(`${action}Incident`, (item: incidents.IncidentItem) =>
+        incidents[action](server, item).then(() => corrections.refresh()),
+      ),
+    ),
+    command("undoIncidentCorrection", (item: incidents.IncidentCorrectionItem) =>
+      incidents.undo(server, item).then(() => corrections.refresh()),
+    ),
   );
   void server.restart();
   redraw();

@@ -33,11 +33,15 @@ export function isAnnotated(document: vscode.TextDocument): boolean {
 export class Server {
   private readonly output = vscode.window.createOutputChannel("eventlens");
   private readonly changed = new vscode.EventEmitter<vscode.TextDocument | undefined>();
+  private readonly incidentsChanged = new vscode.EventEmitter<void>();
+  private subscription: Promise<unknown> | undefined;
   private readonly newest = new WeakMap<vscode.TextDocument, Annotations>();
   private client: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
 
   /** With no document, the server itself has started or failed. */
   readonly onChange = this.changed.event;
+  /** Also fires when the daemon has gone, and with it the subscription. */
+  readonly onIncidents = this.incidentsChanged.event;
   /** Why the server is not running. */
   failure: string | undefined;
 
@@ -74,6 +78,14 @@ export class Server {
     return token ? client.sendRequest(method, params, token) : client.sendRequest(method, params);
   }
 
+  /** Has `onIncidents` fire from now on. */
+  async followIncidents(): Promise<void> {
+    await (this.subscription ??= this.request("eventlens/subscribeIncidents", {}).catch((error: unknown) => {
+      this.subscription = undefined;
+      throw error;
+    }));
+  }
+
   /** Says what is on screen, which the server then annotates first. */
   async show(document: vscode.TextDocument): Promise<void> {
     const client = await this.client;
@@ -102,6 +114,9 @@ export class Server {
     );
     client.registerFeature(ABILITIES);
     client.onNotification("eventlens/annotations", (annotations: Annotations) => this.receive(annotations));
+    client.onNotification("eventlens/incidentsChanged", () => this.incidentsChanged.fire());
+    client.onNotification("eventlens/disconnected", () => this.loseSubscription());
+    client.onDidChangeState(() => this.loseSubscription());
     try {
       // The client's own message for a missing program names neither the cause nor the way out.
       await promisify(execFile)(command, ["--version"], options);
@@ -113,6 +128,11 @@ export class Server {
       void vscode.window.showErrorMessage(withoutLinks(this.failure));
       return undefined;
     }
+  }
+
+  private loseSubscription(): void {
+    this.subscription = undefined;
+    this.incidentsChanged.fire();
   }
 
   private receive(annotations: Annotations): void {

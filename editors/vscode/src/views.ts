@@ -13,7 +13,7 @@ const PAUSE = 300;
 /** With more events than this, their arguments start folded. */
 const MOST_UNFOLDED = 200;
 
-class Item extends vscode.TreeItem {
+export class Item extends vscode.TreeItem {
   children: Item[] = [];
 }
 

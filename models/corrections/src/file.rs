@@ -10,7 +10,7 @@ use eventlens_events::text::decode;
 use eventlens_events::{Mistake, Ontology};
 use serde::Deserialize;
 
-use crate::Correction;
+use crate::{Correction, IncidentCorrection};
 
 pub const FILE_NAME: &str = "eventlens-corrections.toml";
 
@@ -24,6 +24,8 @@ pub struct Corrections {
     folder: PathBuf,
     /// By document and id, which keeps two people's additions apart in a merge.
     corrections: Vec<Correction>,
+    /// By id, for the same reason.
+    incidents: Vec<IncidentCorrection>,
     /// The TOML of each ontology that is not built in, as it was when last used.
     ontologies: BTreeMap<String, String>,
 }
@@ -40,6 +42,8 @@ struct File {
     _format: Option<u32>,
     #[serde(default)]
     corrections: Vec<toml::Spanned<Correction>>,
+    #[serde(default)]
+    incidents: Vec<IncidentCorrection>,
     #[serde(default)]
     ontologies: BTreeMap<String, String>,
 }
@@ -79,6 +83,19 @@ impl Corrections {
 
     pub fn all(&self) -> &[Correction] {
         &self.corrections
+    }
+
+    /// Those of the incident table.
+    pub fn incidents(&self) -> &[IncidentCorrection] {
+        &self.incidents
+    }
+
+    pub fn add_incident(&mut self, correction: IncidentCorrection) {
+        self.incidents.insert(self.incidents.partition_point(|other| other.id < correction.id), correction);
+    }
+
+    pub fn undo_incident(&mut self, id: &str) -> Option<IncidentCorrection> {
+        Some(self.incidents.remove(self.incidents.iter().position(|correction| correction.id == id)?))
     }
 
     /// Where a correction's document was last seen.
@@ -163,7 +180,12 @@ impl Corrections {
         }
         let mut corrections = Vec::from_iter(file.corrections.into_iter().map(toml::Spanned::into_inner));
         corrections.sort_by(|a, b| order(a).cmp(&order(b)));
-        Ok(Self { folder: folder.into(), corrections, ontologies: file.ontologies })
+        Ok(Self {
+            folder: folder.into(),
+            corrections,
+            incidents: file.incidents,
+            ontologies: file.ontologies,
+        })
     }
 
     fn write(&self) -> io::Result<()> {
@@ -209,6 +231,10 @@ impl Corrections {
                     });
                 }
             }
+        }
+        if !self.incidents.is_empty() {
+            let incidents = toml::to_string(&BTreeMap::from([("incidents", &self.incidents)]))?;
+            lines.push(format!("\n{}", incidents.trim_end()));
         }
         if !self.ontologies.is_empty() {
             lines.push(format!("\n[ontologies]\n{}", toml::to_string(&self.ontologies)?.trim_end()));

@@ -96,6 +96,16 @@ fn day_of_month(word: &str) -> Option<i8> {
     digits.parse().ok().filter(|day| (1..=31).contains(day))
 }
 
+/// The first month and day that some words name, with or without a year.
+pub fn month_and_day(words: &[Word]) -> Option<(i8, i8)> {
+    words.iter().enumerate().find_map(|(place, word)| {
+        let month = month(word)?;
+        let steps = if before(words, place, 1) == "of" { 2 } else { 1 };
+        let next = place + if matches!(at(words, place + 1), "the" | ".") { 2 } else { 1 };
+        Some((month, day_of_month(before(words, place, steps)).or(day_of_month(at(words, next)))?))
+    })
+}
+
 struct Time<'a> {
     words: &'a [Word],
     tense: Tense,
@@ -104,7 +114,7 @@ struct Time<'a> {
 impl Time<'_> {
     fn day(&self, written: Option<Date>) -> Option<Date> {
         let year = self.words.iter().find_map(|word| year(&word.text));
-        if let Some((month, day)) = self.month_and_day() {
+        if let Some((month, day)) = month_and_day(self.words) {
             return match year {
                 Some(year) => Date::new(year, month, day).ok(),
                 None => self.in_nearest_year(month, day, written?),
@@ -117,16 +127,6 @@ impl Time<'_> {
         let written = written?;
         let days = self.days_to_weekday(written).or_else(|| self.days_off())?;
         written.checked_add(Span::new().try_days(days).ok()?).ok()
-    }
-
-    fn month_and_day(&self) -> Option<(i8, i8)> {
-        let words = self.words;
-        words.iter().enumerate().find_map(|(place, word)| {
-            let month = month(word)?;
-            let steps = if before(words, place, 1) == "of" { 2 } else { 1 };
-            let next = place + if matches!(at(words, place + 1), "the" | ".") { 2 } else { 1 };
-            Some((month, day_of_month(before(words, place, steps)).or(day_of_month(at(words, next)))?))
-        })
     }
 
     fn in_nearest_year(&self, month: i8, day: i8, written: Date) -> Option<Date> {

@@ -11,7 +11,7 @@ pub mod words;
 use eventlens_events::{Document, Event, Frame};
 pub use jiff::civil::Date;
 
-pub use self::day::{day_of, weekday_in};
+pub use self::day::{day_of, month_and_day, weekday_in};
 pub use self::toll::{is_number, toll_in, toll_of};
 
 /// Sets a frame's date and toll from their evidence. `written` is the document's date.

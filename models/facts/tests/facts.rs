@@ -129,6 +129,10 @@ fn tolls_are_read() {
         No one was injured. => ? 0 ?
         There were no casualties. => 0 0 ?
         There was no immediate word of casualties or injuries. => ? ? ?
+        Floods have killed nearly 40 in Java. => 40 ? ?
+        Two people - both in their twenties - were killed and another critically injured. => 2 1 ?
+        Ruiz died at 20:15, doctors said. => 1 ? ?
+        A suicide bomber struck a market. => ? ? ?
         Forty cattle died. => ? ? ?
         दो बसों की टक्कर में कम से कम १२ लोगों की मौत हो गई और 30 से अधिक घायल हो गए। => 12+ 30+ ?
         दो चालकों समेत तीन लोगों की मौत हो गई। => 3 ? ?

@@ -28,7 +28,7 @@ const FOREIGN: &[(&[u8], &str)] = &[
 
 /// Whether a file in a folder is one to read. Only its name is looked at, so it need not exist.
 pub fn is_document(path: &Path) -> bool {
-    Kind::of_path(path).is_some() && !is_lock_file(path)
+    Kind::of_path(path).is_some() && !is_lock_file(path) && !path.ends_with(super::ALIASES_FILE)
 }
 
 /// Word keeps one of these beside each document that is open.

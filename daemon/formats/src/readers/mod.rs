@@ -21,6 +21,7 @@ use eventlens_events::text::decode;
 
 use self::child::Reader;
 pub use self::child::serve_if_child;
+pub use self::collection::lookup::{ALIASES_FILE, Lookup, read_table};
 pub use self::folder::{Listing, walker};
 pub use self::input::Input;
 pub use self::kind::{Kind, is_document};

@@ -8,27 +8,24 @@ use super::{WriteOptions, printable};
 use crate::{Extraction, frames};
 
 /// Excel takes a file for UTF-8 only if it has a byte order mark.
-const MARK: &str = "\u{feff}";
-pub const HEADER: &str = "id,date,type,trigger,modality,score,time,event_date,place,arguments,sentence,\
+pub const MARK: &str = "\u{feff}";
+pub(super) const HEADER: &str = "id,date,type,trigger,modality,score,time,event_date,place,arguments,sentence,\
     path,line,column,page,start,end,frame_type,frame_subtype,frame_time,frame_place,frame_casualties,\
     frame_after_effects,frame_reason,frame_participant,frame_date,dead,injured,missing,at_least";
 
 /// Excel's limit is 32,767 UTF-16 units.
 const LONGEST_CELL: usize = 32_000;
 
-pub fn open(out: &mut impl Write) -> io::Result<()> {
+pub(super) fn open(out: &mut impl Write) -> io::Result<()> {
     write!(out, "{MARK}{HEADER}\r\n")
 }
 
 /// A frame stands on one row, so that its numbers can be summed: that of its first event, or else one of
 /// its own. A list of matches has no rows but theirs.
-pub fn write(out: &mut impl Write, extraction: &Extraction, options: WriteOptions) -> io::Result<()> {
+pub(super) fn write(out: &mut impl Write, extraction: &Extraction, options: WriteOptions) -> io::Result<()> {
     let Extraction { source, events, frames, .. } = extraction;
     let places = extraction.places();
-    let mut format = csv::WriterBuilder::new();
-    // Quotes keep a cell whole in a spreadsheet that also splits at semicolons.
-    format.terminator(csv::Terminator::CRLF).quote_style(csv::QuoteStyle::NonNumeric);
-    let mut rows = format.from_writer(out);
+    let mut rows = rows(out);
     let mut unwritten = Vec::from_iter(frames.iter().map(Some));
     let mut write = |trigger: &Mention, event: Option<&Event>, frame: Option<&Frame>| {
         let place = places.at(trigger.start);
@@ -44,10 +41,7 @@ pub fn write(out: &mut impl Write, extraction: &Extraction, options: WriteOption
             (as_text(place.path), place.line, place.column, place.page, trigger.start, trigger.end),
             frame.map(frame_cells).unwrap_or_default(),
         );
-        rows.serialize(row).map_err(|error| match error.into_kind() {
-            csv::ErrorKind::Io(error) => error,
-            other => io::Error::other(format!("{other:?}")),
-        })
+        rows.serialize(row).map_err(io_error)
     };
     for (event, frame) in events.iter().zip(extraction.first_frames_of_events()) {
         write(&event.trigger, Some(event), frame.and_then(|frame| unwritten[frame].take()))?;
@@ -56,6 +50,21 @@ pub fn write(out: &mut impl Write, extraction: &Extraction, options: WriteOption
         write(&frame.trigger, None, Some(frame))?;
     }
     rows.flush()
+}
+
+pub fn rows<W: Write>(out: W) -> csv::Writer<W> {
+    let mut format = csv::WriterBuilder::new();
+    // Quotes keep a cell whole in a spreadsheet that also splits at semicolons.
+    format.terminator(csv::Terminator::CRLF).quote_style(csv::QuoteStyle::NonNumeric);
+    format.from_writer(out)
+}
+
+/// Keeps the kind, by which a closed pipe is known.
+pub fn io_error(error: csv::Error) -> io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    }
 }
 
 /// The types, each role's words, the date, the numbers, and the names of those that are lower bounds.
@@ -87,7 +96,7 @@ fn arguments(extraction: &Extraction, event: &Event) -> [String; 3] {
 }
 
 /// An apostrophe stops a spreadsheet from taking text for a formula.
-fn as_text(text: &str) -> String {
+pub fn as_text(text: &str) -> String {
     let text = printable(&text[..text.floor_char_boundary(LONGEST_CELL)]);
     if text.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) { format!("'{text}") } else { text }
 }

@@ -1,17 +1,17 @@
 //! From extractions to what users read or hand on.
 
 mod brat;
-mod csv;
+pub mod csv;
 mod jsonl;
 mod output;
 mod recognise;
-mod report;
+pub mod report;
 mod text;
 
 use std::io::{self, Write};
 use std::path::Path;
 
-use eventlens_events::Ontology;
+use eventlens_events::{Mistake, Ontology};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::brat::is_brat_folder;
@@ -54,6 +54,14 @@ pub struct WriteOptions {
     pub with_places: bool,
 }
 
+/// What heads the HTML report, and is made from all its documents.
+pub trait Heading: Send {
+    fn add(&mut self, extraction: &Extraction);
+
+    /// A `section` with the id `incidents`, or nothing.
+    fn html(&mut self) -> Result<String, Mistake>;
+}
+
 /// Writes extractions as they come. If it is dropped before it finishes, no file is replaced.
 pub struct Writer(Destination);
 
@@ -67,6 +75,7 @@ struct Stream {
     output: Output,
     /// So that a run with no results writes nothing, the opening waits for the first.
     is_open: bool,
+    heading: Option<Box<dyn Heading>>,
 }
 
 impl Writer {
@@ -74,8 +83,23 @@ impl Writer {
     pub fn open(path: Option<&Path>, options: WriteOptions) -> io::Result<Self> {
         Ok(Self(match options.format {
             Format::Brat => Destination::Folder(brat::Folder::open(path)?),
-            _ => Destination::Stream(Stream { options, output: Output::open(path)?, is_open: false }),
+            _ => Destination::Stream(Stream {
+                options,
+                output: Output::open(path)?,
+                is_open: false,
+                heading: None,
+            }),
         }))
+    }
+
+    pub fn headed_by(mut self, heading: impl Heading + 'static) -> Self {
+        if let Destination::Stream(
+            stream @ Stream { options: WriteOptions { format: Format::Html, .. }, .. },
+        ) = &mut self.0
+        {
+            stream.heading = Some(Box::new(heading));
+        }
+        self
     }
 
     /// Lets brat offer all the types and roles of an ontology, and not only those that were found.
@@ -112,6 +136,7 @@ impl Stream {
 
     fn write(&mut self, extraction: &Extraction) -> io::Result<()> {
         self.open()?;
+        self.heading.iter_mut().for_each(|heading| heading.add(extraction));
         let Output { stream, has_colour, .. } = &mut self.output;
         match self.options.format {
             Format::Text if *has_colour => text::write(stream, extraction, self.options)?,
@@ -133,7 +158,7 @@ impl Stream {
             self.open()?;
         }
         if self.is_open && self.options.format == Format::Html {
-            report::close(&mut self.output.stream)?;
+            report::close(&mut self.output.stream, self.heading.map(|mut heading| heading.html()))?;
         }
         self.output.finish()
     }

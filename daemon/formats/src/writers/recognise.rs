@@ -16,6 +16,11 @@ static OPENING: LazyLock<Regex> = LazyLock::new(|| {
     let forms = [
         format!(r"(\xef\xbb\xbf)?{}\r?\n", csv::HEADER),
         regex::escape(report::OPENING),
+        // The incident table and its totals.
+        r"(\xef\xbb\xbf)?id,date,place,type,dead,injured,missing,actors,sources,".into(),
+        r"(\xef\xbb\xbf)?([a-z]+(,| +))+incidents(,| +)dead(,| +)injured(,| +)missing\r?\n".into(),
+        r#"\{"id":"r[0-9a-f]{12}","date":|\{.*,"incidents":[0-9]+,"dead":\w+,"injured":\w+,"missing":\w+\}\n"#.into(),
+        r"([-0-9]{10}|undated)  .* \[r[0-9a-f]{12}\]\n".into(),
         r#"\{"id":"([^"\\]|\\.)*","language":"[a-z]+",("date":"[-0-9]+",)?"events":\["#.into(),
         format!(r".+\n(  no events\n\n|\n  frame {scored}|\n?  .*\n    {scored})"),
     ];

@@ -11,8 +11,8 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use clap::Args;
 use eventlens_extractor::{Aggregator, Precision};
+use eventlens_formats::Extraction;
 use eventlens_formats::readers::{self, Listing, ReadOptions};
-use eventlens_formats::writers::Writer;
 
 use self::notes::{Warnings, note_left_out};
 use self::plan::Batch;
@@ -24,7 +24,7 @@ use crate::corrections::Workspaces;
 use crate::models::Models;
 use crate::pipeline::Pipeline;
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Options {
     /// Documents, collections, folders of them, or `-` for standard input
     #[arg(required = true, value_name = "PATH")]
@@ -68,16 +68,9 @@ pub fn run(options: Options) -> Result<ExitCode> {
     }
     let aggregation = options.aggregator.open()?;
     let mut writer = options.output.writer(false)?;
-    let progress = Arc::new(Progress::over(&listing.documents));
-    let mut run = Run {
-        options: &options,
-        aggregator: aggregation.aggregator(),
-        writer: &mut writer,
-        progress: &progress,
-        failures: &mut failures,
-    };
-    let written = batches.into_iter().map(|batch| run.extract(batch, &models)).sum::<Result<usize>>();
-    progress.finish();
+    batches.iter().for_each(|batch| writer.declare(&batch.lens.ontology));
+    let run = Run::new(&options, aggregation.aggregator(), &listing, &mut failures, output.is_none());
+    let written = run.all(batches, &models, &mut |extraction| writer.write(extraction));
     aggregation.finish();
     // A run in which everything failed leaves the last results where they are.
     if written? > 0 {
@@ -86,20 +79,65 @@ pub fn run(options: Options) -> Result<ExitCode> {
     failures.exit_code()
 }
 
+/// Hands on the results for a listing, as `run` would write them. Gives how many there were.
+pub(super) fn each(
+    listing: &Listing,
+    (model, reading): (ModelChoice, ReadOptions),
+    failures: &mut Failures,
+    take: Take,
+) -> Result<usize> {
+    let (options, models) =
+        (Options { model, reading, ..Options::default() }, Arc::new(Models::new(Precision::Int8)));
+    let batches = plan::batches(&listing.documents, &options, &models)?;
+    listing.mistakes.iter().for_each(|mistake| failures.report(mistake));
+    note_left_out(listing);
+    Run::new(&options, options.aggregator.open()?.aggregator(), listing, failures, false)
+        .all(batches, &models, take)
+}
+
+type Take<'a> = &'a mut dyn FnMut(&Extraction) -> std::io::Result<()>;
+
 struct Run<'a> {
     options: &'a Options,
     aggregator: Arc<dyn Aggregator>,
-    writer: &'a mut Writer,
-    progress: &'a Arc<Progress>,
+    progress: Arc<Progress>,
     failures: &'a mut Failures,
+    /// Whether results may come to the screen while the bar is on it.
+    may_show: bool,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    fn new(
+        options: &'a Options,
+        aggregator: Arc<dyn Aggregator>,
+        listing: &Listing,
+        failures: &'a mut Failures,
+        may_show: bool,
+    ) -> Self {
+        Self {
+            options,
+            aggregator,
+            progress: Arc::new(Progress::over(&listing.documents)),
+            failures,
+            may_show,
+        }
+    }
+
+    fn all(mut self, batches: Vec<Batch>, models: &Arc<Models>, take: Take) -> Result<usize> {
+        let written = batches.into_iter().map(|batch| self.extract(batch, models, take)).sum();
+        self.progress.finish();
+        written
+    }
+
     /// Gives how many documents were written.
-    fn extract(&mut self, Batch { paths, lens, reading }: Batch, models: &Arc<Models>) -> Result<usize> {
-        let Self { options, aggregator, writer, progress, failures } = self;
+    fn extract(
+        &mut self,
+        Batch { paths, lens, reading }: Batch,
+        models: &Arc<Models>,
+        take: Take,
+    ) -> Result<usize> {
+        let Self { options, aggregator, progress, failures, may_show } = self;
         let (ontology, corrections) = (lens.ontology.clone(), Workspaces::new(reading.clone()));
-        writer.declare(&ontology);
         let pipeline = Pipeline::new(lens, models.clone()).aggregating(Some(aggregator.clone()));
         let pipeline = Arc::new(pipeline.watched_by(progress.clone()));
         let inputs = paths.into_iter().flat_map(move |path| readers::read_file(&path, &reading));
@@ -112,8 +150,7 @@ impl Run<'_> {
             match (result.and_then(|it| corrections.corrected(it, &ontology)), pipeline.fault()) {
                 (Ok(mut extraction), _) => {
                     options.filter.apply(&mut extraction);
-                    let may_show = options.output.output.is_none();
-                    progress.writing(&extraction.source, may_show, || writer.write(&extraction))?;
+                    progress.writing(&extraction.source, *may_show, || take(&extraction))?;
                     written += 1;
                 }
                 (Err(_), Some(fault)) => bail!(fault.clone()),
@@ -124,7 +161,7 @@ impl Run<'_> {
     }
 }
 
-fn check_output(output: Option<&Path>, documents: &[PathBuf], ontology: &Path) -> Result<()> {
+pub(super) fn check_output(output: Option<&Path>, documents: &[PathBuf], ontology: &Path) -> Result<()> {
     let Some(Ok(output)) = output.map(Path::canonicalize) else { return Ok(()) };
     let mut inputs = documents.iter().map(PathBuf::as_path).chain([ontology]);
     match inputs.find(|input| input.canonicalize().is_ok_and(|input| input.starts_with(&output))) {

@@ -2,6 +2,7 @@
 
 mod corrections;
 mod extraction;
+mod incidents;
 mod llm;
 mod search;
 mod session;
@@ -14,6 +15,7 @@ use eventlens_events::mistake::nearest;
 use eventlens_plugin_api::*;
 use serde_json::Value;
 
+pub(super) use self::incidents::IncidentTable;
 pub use self::llm::LastLlm;
 use super::connection::{Connection, Timing};
 use super::{Daemon, buffer, real_path};
@@ -43,6 +45,10 @@ pub async fn dispatch(connection: &Arc<Connection>, id: Option<Token>, method: &
             StreamQuery => search::stream,
             ListCorrections => corrections::list,
             Undo => corrections::undo,
+            ListIncidents => incidents::list,
+            CorrectIncidents => incidents::correct,
+            ListIncidentCorrections => incidents::corrections,
+            UndoIncidentCorrection => incidents::undo,
             Watch => session::watch,
             Unwatch => session::unwatch,
             GetStatus => session::status,
@@ -60,6 +66,7 @@ pub async fn dispatch(connection: &Arc<Connection>, id: Option<Token>, method: &
     }
     match method {
         Subscribe::METHOD => subscription::subscribe(connection, id, params).await,
+        SubscribeIncidents::METHOD => incidents::subscribe(connection, id, params).await,
         Cancel::METHOD => {
             serde_json::from_value(params).iter().for_each(|Cancel { id }| connection.cancel(id))
         }

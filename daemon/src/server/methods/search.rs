@@ -8,6 +8,7 @@ use eventlens_plugin_api::{Code, Export, Exported, Hit, Matched, Page, Query, Re
 
 use super::absolute;
 use super::extraction::locate;
+use crate::incidents::{Ledger, Neighbours};
 use crate::server::connection::Call;
 use crate::server::real_path;
 use crate::server::units::{Ruler, event_at, stored_frame};
@@ -20,13 +21,23 @@ const LONGEST_PAGE: usize = 10_000;
 /// The most bytes of an export that is sent in the answer.
 const LONGEST_CONTENT: u64 = 256 << 20;
 
+pub(super) fn page_length(limit: Option<usize>) -> Result<usize> {
+    let cause = || format!("`limit` may be at most {LONGEST_PAGE}\nhelp: pass a page's `next` as `after`");
+    Some(limit.unwrap_or(USUAL_PAGE))
+        .filter(|&it| it <= LONGEST_PAGE)
+        .ok_or_else(|| Code::INVALID_PARAMS.because(cause()))
+}
+
+/// A role's words also match what the watched folders' aliases say that they mean.
+fn search(call: &Call, query: Query) -> Result<Search> {
+    let folders = query.roles.iter().any(|it| !it.text.is_empty()).then(|| call.daemon.folders.paths());
+    let aliases = Neighbours::of(folders.unwrap_or_default()).aliases(None);
+    Search::new(query, aliases.map_err(|mistake| Code::INVALID_PARAMS.because(mistake))?)
+}
+
 pub fn query(call: &Call, query: Query) -> Result<Page> {
-    let (limit, unit) = (query.limit.unwrap_or(USUAL_PAGE), call.unit);
-    if limit > LONGEST_PAGE {
-        let cause = format!("`limit` may be at most {LONGEST_PAGE}\nhelp: pass a page's `next` as `after`");
-        return Err(Code::INVALID_PARAMS.because(cause));
-    }
-    let (is_first, search, index) = (query.after.is_none(), Search::new(query)?, &call.daemon.index);
+    let (limit, unit) = (page_length(query.limit)?, call.unit);
+    let (is_first, search, index) = (query.after.is_none(), search(call, query)?, &call.daemon.index);
     let found = index.find(&search, limit)?;
     let undated = if is_first { index.undated(&search)? } else { None };
     let next = found.last().filter(|_| found.len() == limit).map(|last| last.row.to_string());
@@ -74,7 +85,7 @@ pub fn export(
         return Err(invalid(&"`output` is the document itself, and would replace it"));
     }
     let options = WriteOptions { format, with_text, with_places: query.is_some() };
-    let mut writer = Writer::open(Some(&target), options).map_err(cannot_write)?;
+    let mut writer = Writer::open(Some(&target), options).map_err(cannot_write)?.headed_by(Ledger::default());
     let mut write = |extraction: &Extraction| writer.write(extraction).map_err(cannot_write);
     let mut exported = match (query, path) {
         (Some(query), None) => {
@@ -105,7 +116,7 @@ fn each_match(
     progress: &Option<Token>,
     mut visit: impl FnMut(IndexedDocument) -> Result<()>,
 ) -> Result<Exported> {
-    let (search, index) = (Search::new(query)?, &call.daemon.index);
+    let (search, index) = (search(call, query)?, &call.daemon.index);
     let matches = index.matches(&search)?;
     let mut exported = Exported { documents: 0, events: 0, undated: index.undated(&search)?, content: None };
     for (done, found) in (1..).zip(&matches) {

@@ -23,37 +23,46 @@ static NEXT: AtomicU64 = AtomicU64::new(1);
 /// Apart from the other methods, since its answer must go before its first change.
 pub async fn subscribe(connection: &Arc<Connection>, id: Option<Token>, params: Value) {
     let index = &connection.daemon.index;
-    let cursor = parameters(params).and_then(|Subscribe { cursor }| {
-        if connection.subscriptions.lock().values().filter(|it| !it.is_finished()).count()
-            >= MOST_ON_CONNECTION
-        {
-            return Err(
-                Code::BUSY.because(format!("a connection may have {MOST_ON_CONNECTION} subscriptions"))
-            );
-        }
+    let begun = parameters(params).and_then(|Subscribe { cursor }| {
+        let subscription = number(connection)?;
         let cursor = cursor.map_or_else(|| block_in_place(|| index.cursor()), |cursor| cursor.parse())?;
-        block_in_place(|| index.changes_after(&cursor)).map(|_| cursor)
+        block_in_place(|| index.changes_after(&cursor)).map(|_| (subscription, cursor))
     });
-    let mut cursor = match cursor {
-        Ok(cursor) => cursor,
+    let (subscription, mut cursor) = match begun {
+        Ok(begun) => begun,
         Err(error) => return connection.refuse(id, error).await,
     };
-    let subscription = NEXT.fetch_add(1, Ordering::Relaxed);
     if id.is_some() {
         connection
             .send(Frame::response(id.as_ref(), &Ok(Subscribed { subscription, cursor: cursor.to_string() })))
             .await;
     }
     let subscriber = connection.clone();
-    let task = tokio::spawn(async move {
+    keep(connection, subscription, async move {
         let Err(error) = follow(&subscriber, subscription, &mut cursor).await;
         tracing::warn!("subscription {subscription} has ended: {error}");
         let ended = SubscriptionEnded { subscription, cursor: cursor.to_string(), error };
         subscriber.send(Frame::call(None, SubscriptionEnded::METHOD, &ended)).await;
     });
+}
+
+/// For a new subscription, if the connection has room for one.
+pub(super) fn number(connection: &Connection) -> Result<u64> {
+    if connection.subscriptions.lock().values().filter(|it| !it.is_finished()).count() >= MOST_ON_CONNECTION {
+        return Err(Code::BUSY.because(format!("a connection may have {MOST_ON_CONNECTION} subscriptions")));
+    }
+    Ok(NEXT.fetch_add(1, Ordering::Relaxed))
+}
+
+/// Runs a subscription until it is given up.
+pub(super) fn keep(
+    connection: &Connection,
+    subscription: u64,
+    work: impl Future<Output = ()> + Send + 'static,
+) {
     let mut subscriptions = connection.subscriptions.lock();
     subscriptions.retain(|_, task| !task.is_finished());
-    subscriptions.insert(subscription, task.abort_handle());
+    subscriptions.insert(subscription, tokio::spawn(work).abort_handle());
 }
 
 pub fn unsubscribe(call: &Call, Unsubscribe { subscription }: Unsubscribe) -> Result<Done> {

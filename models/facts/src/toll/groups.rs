@@ -133,8 +133,9 @@ fn group_at(words: &[Word], start: usize) -> Result<Group, usize> {
         let is_over = AND_OVER.has(at(words, after + 1));
         let end =
             end_of_numbered(words, start, count, if is_over { after + 2 } else { after }).ok_or(after)?;
-        let is_part =
-            at(words, end) == "of" && matches!(at(words, end + 1), "them" | "whom" | "those" | "these");
+        let is_aside = word == "both" && matches!(before(words, start, 1), "," | "-" | "—");
+        let is_part = is_aside
+            || at(words, end) == "of" && matches!(at(words, end + 1), "them" | "whom" | "those" | "these");
         let count = if before(words, start, 1) == "no" { 0 } else { count };
         let at_least = is_over || is_lower_bound(words, start);
         let group = Group { at_least, is_part, ..group(Some(count), end, Kind::Numbered) };
@@ -156,6 +157,9 @@ fn group_at(words: &[Word], start: usize) -> Result<Group, usize> {
     match noun_from(words, next + usize::from(VAGUE.has(word) && at(words, next) == "of")) {
         Noun::People { end, .. } | Noun::Unknown { end } if NOBODY.has(word) => Ok(group(Some(0), end, kind)),
         Noun::People { end, .. } | Noun::Unknown { end } if VAGUE.has(word) => Ok(group(None, end, kind)),
+        Noun::People { end, .. } if ONE.has(word) && at(words, end - 1) == "personnel" => {
+            Ok(group(Some(1), end, kind))
+        }
         Noun::People { count, end } if kind != Kind::Bare || noun_is_near(words, start) => {
             Ok(group(count, end, kind))
         }
@@ -177,7 +181,18 @@ fn end_of_numbered(words: &[Word], start: usize, count: u64, after: usize) -> Op
     let is_month = |word: &str| dates::month_named(word.trim_end_matches('.')).is_some();
     let is_year = (1800..2100).contains(&count) && !at(words, start).contains(',');
     let is_age = last == "," && matches!(next, "," | ";" | "." | "");
-    if LABEL.has(last) || is_age || is_month(next) || has_noun(&UNIT, next) {
+    let is_clock = |place: usize| {
+        at(words, place) == ":"
+            && place > 0
+            && [place - 1, place + 1].iter().all(|&it| at(words, it).parse::<u8>().is_ok())
+    };
+    if LABEL.has(last)
+        || is_clock(after)
+        || is_clock(start.saturating_sub(1))
+        || is_age
+        || is_month(next)
+        || has_noun(&UNIT, next)
+    {
         return None;
     }
     match noun_from(words, after) {

@@ -53,7 +53,8 @@ crate::lists! {
     /// These end a clause.
     pub BREAK = "when after while as that said says say told but because before since where whereas until if ; : . । \
         जबकि कि लेकिन";
-    pub OTHER_FUNCTION = "the who whom which among or not this these those them all it he she they";
+    pub OTHER_FUNCTION = "the who whom which among or not this these those them all it he she they him \
+        critically seriously severely badly grievously slightly fatally allegedly sustained suffered received";
     pub UNCERTAIN = "feared fear fears could may might would will expected likely presumed आशंका अंदेशा আশঙ্কা";
 
     /// Verbs whose victims come after them.
@@ -63,12 +64,12 @@ crate::lists! {
     pub INJURED = "injured wounded hurt আহত জখম অগ্নিদগ্ধ";
     /// Words whose victims come before them.
     pub DIED = "died die dies dead death deaths drowned drown drowns perished perish succumbed succumbs succumb lives life \
-        bodies body fatalities electrocuted slain gunned lynched मौत मौतें मृत्यु मरे मारे मारा मृत जान शव हत्या";
+        bodies body fatalities fatality electrocuted slain gunned mowed charred lynched suicide मौत मौतें मृत्यु मरे मारे मारा मृत जान शव हत्या";
     pub HURT = "injuries injury burns घायल जख्मी झुलस* चोटिल";
     pub MISSING = "missing unaccounted लापता নিখোঁজ";
     pub CASUALTIES = "casualty casualties हताहत হতাহত*";
     /// These count people only next to their number, or before "of".
-    pub NOUN = "death deaths lives life bodies body fatalities मौतें शव";
+    pub NOUN = "death deaths lives life bodies body fatalities fatality मौतें शव";
     pub COUNT = "toll संख्या সংখ্যা";
     pub THE_DEAD = "मृतकों मरने मरनेवालों मृतक মৃতের নিহতের";
     pub THE_INJURED = "injury injured wounded घायलों আহতের";

@@ -93,7 +93,7 @@ fn fuse<'a>(claims: impl Iterator<Item = &'a Claim> + Clone) -> Option<Statement
                     && (is_lead
                         || old.weight == Weight::Partial
                         || new.weight == Weight::Total
-                        || count <= 2 * before)
+                        || old.at_least && count <= before.saturating_mul(2))
             }
         };
         if is_fuller { next } else { best }

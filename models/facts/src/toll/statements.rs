@@ -119,7 +119,9 @@ impl Reader<'_> {
             && !(1..=3).any(|steps| is_loss(before(words, place, steps)))
             && !(1..=3).any(|steps| is_loss(at(words, place + steps)));
         let is_either = next == "or" && harm_of(at(words, place + 2)).is_some() || last == "or";
+        let is_tactic = word == "suicide" && !last.starts_with("commit");
         !(is_feared
+            || is_tactic
             || is_adjective
             || is_cause
             || is_living
@@ -158,6 +160,9 @@ impl Reader<'_> {
         let is_active = KILLS.has(word) || INJURES.has(word);
         let (subject, object) = (self.subject(place), self.object(place));
         let is_ambiguous = KILLED.has(word) || INJURED.has(word);
+        let is_passive = word.is_ascii()
+            && AUXILIARY.has(last)
+            && !matches!(last, "has" | "have" | "had" | "also" | "reportedly");
         let victims = match (subject.last(), object.last()) {
             _ if is_active || at(words, place + 1) == "of" && NOUN.has(word) => object,
             (Some(group), _)
@@ -168,7 +173,7 @@ impl Reader<'_> {
             {
                 vec![]
             }
-            (_, Some(_)) if !is_ambiguous || word.is_ascii() && AUXILIARY.has(last) => subject,
+            (_, Some(_)) if !is_ambiguous || is_passive => subject,
             (None, Some(_)) => object,
             // "Gunmen killed five" has an object. In "3 killed 5 injured" the five belong to the next word.
             (Some(group), Some(next)) => {
@@ -188,7 +193,7 @@ impl Reader<'_> {
             (_, Some(earlier)) if as_many && victims.iter().all(|group| group.count.is_none()) => {
                 self.state(harm, earlier.count, earlier.at_least, earlier.weight, place, place + 1);
             }
-            ([], _) if word == "dies" || last == "was" && is_ambiguous && self.is_name(place - 1) => {
+            ([], _) if self.is_of_one(place) => {
                 self.state(harm, Some(1), false, Weight::Partial, place, place + 1);
             }
             ([], _) => {}
@@ -196,8 +201,28 @@ impl Reader<'_> {
         }
     }
 
-    fn is_name(&self, end: usize) -> bool {
-        end > 1 && self.words[end - 1].is_capital
+    /// "Ana Ruiz died", "he was declared dead" and "killing her" have no noun, but the grammar tells the number.
+    fn is_of_one(&self, place: usize) -> bool {
+        let (words, word) = (self.words, at(self.words, place));
+        let is_verb = |it: &usize| {
+            AUXILIARY.has(at(words, *it))
+                || at(words, *it).ends_with("ly")
+                || matches!(
+                    at(words, *it),
+                    "declared" | "pronounced" | "brought" | "found" | "later" | "sustained" | "suffered"
+                )
+        };
+        let Some(subject) = (0..place).rev().take(5).find(|it| !is_verb(it)) else { return false };
+        let name = (0..=subject).rev().take_while(|&it| words[it].is_capital).last();
+        let is_one_name =
+            name.is_some_and(|start| !AND.has(before(words, start, 1))) && !at(words, subject).ends_with('s');
+        let is_plural =
+            words[subject..place].iter().any(|it| matches!(&*it.text, "were" | "are" | "have" | "they"));
+        let is_said = matches!(word, "died" | "succumbed") || at(words, subject + 1) == "was";
+        let is_pronoun = matches!(at(words, subject), "he" | "she");
+        word == "dies"
+            || at(words, place + 1) == "him"
+            || !is_plural && is_said && (is_one_name || is_pronoun)
     }
 
     fn state_of(&mut self, harm: Harm, victims: &[Group], place: usize) {

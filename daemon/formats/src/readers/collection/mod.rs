@@ -3,6 +3,7 @@
 pub mod columns;
 pub mod jsonl;
 mod lines;
+pub mod lookup;
 mod rows;
 pub mod table;
 #[cfg(test)]

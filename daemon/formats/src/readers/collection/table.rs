@@ -14,11 +14,11 @@ use super::rows::{self, Rows};
 use crate::readers::{Inputs, ReadOptions};
 
 /// The header is one of this many first lines.
-const HEAD_LINES: usize = 30;
+pub(super) const HEAD_LINES: usize = 30;
 const LONGEST_HEADER: usize = 1 << 16;
 
 /// A table of one column gets the first, which its text is least likely to hold.
-const DELIMITERS: [u8; 4] = *b"\t,;|";
+pub(super) const DELIMITERS: [u8; 4] = *b"\t,;|";
 
 static SPACED_QUOTES: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"([\t,;|]) +("+)"#).expect("the pattern is valid"));
@@ -105,7 +105,7 @@ fn is_figure(cell: &str) -> bool {
 }
 
 /// Drops the space before a quote that opens a cell. Quotes inside a cell come in pairs.
-fn unspaced(line: &str) -> String {
+pub(super) fn unspaced(line: &str) -> String {
     let joined = |parts: &Captures| match parts[2].len() % 2 {
         1 => format!("{}{}", &parts[1], &parts[2]),
         _ => parts[0].to_owned(),

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
-use eventlens_events::{Event, Frame, Modality};
+use eventlens_events::{Event, Frame, Mistake, Modality};
 use quick_xml::escape::partial_escape;
 use serde::Serialize;
 
 use crate::{Date, Extraction, frames};
 
-pub const OPENING: &str = "<!doctype html>\n<!-- Written by eventlens -->\n";
+pub(super) const OPENING: &str = "<!doctype html>\n<!-- Written by eventlens -->\n";
 
 /// An event as the script reads it. Its fields are those of `Found` in report.js.
 #[derive(Serialize)]
@@ -28,12 +28,17 @@ struct Found<'a> {
 /// An event's index, and 0 for its trigger or else the number of its argument.
 type Part = (usize, usize);
 
-pub fn open(out: &mut impl Write) -> io::Result<()> {
-    let page = include_str!("report.html").replace("/* report.css */", include_str!("report.css"));
-    write!(out, "{OPENING}{page}")
+/// All of a page up to its body.
+pub fn head(title: &str) -> String {
+    let head = include_str!("head.html").replace("<!-- title -->", title);
+    format!("{OPENING}{}", head.replace("/* report.css */", include_str!("report.css")))
 }
 
-pub fn write(out: &mut impl Write, extraction: &Extraction) -> io::Result<()> {
+pub(super) fn open(out: &mut impl Write) -> io::Result<()> {
+    write!(out, "{}{}", head("Events"), include_str!("report.html"))
+}
+
+pub(super) fn write(out: &mut impl Write, extraction: &Extraction) -> io::Result<()> {
     let Extraction { source, events, .. } = extraction;
     write!(out, "<article><h3>{}</h3>", partial_escape(super::printable(&source.id)))?;
     source.date.iter().try_for_each(|date| write!(out, "<time>{date}</time>"))?;
@@ -49,10 +54,14 @@ pub fn write(out: &mut impl Write, extraction: &Extraction) -> io::Result<()> {
     writeln!(out, "]</script></article>")
 }
 
-pub fn close(out: &mut impl Write) -> io::Result<()> {
+/// The heading is known only now, so the script moves it to the top. A fault in it must not cost the rest.
+pub(super) fn close(out: &mut impl Write, heading: Option<Result<String, Mistake>>) -> io::Result<()> {
+    let heading = heading.transpose().map(Option::unwrap_or_default).unwrap_or_else(|mistake| {
+        format!("<p id=\"incidents\">There is no incident table: {}</p>", partial_escape(mistake.to_string()))
+    });
     write!(
         out,
-        "</section></main>\n<script type=\"module\">\n{}</script>\n</body></html>\n",
+        "</section>{heading}</main>\n<script type=\"module\">\n{}</script>\n</body></html>\n",
         include_str!("report.js")
     )
 }

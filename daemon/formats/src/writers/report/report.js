@@ -238,6 +238,7 @@ for (const [id, names] of Object.entries({
 })) {
   byId(id).append(...[...new Set(names)].sort().map((name) => new Option(name, name)));
 }
+document.querySelector("main")?.prepend(...document.querySelectorAll("#incidents"));
 byId("summary").textContent = `${counted(entries.length, "event")} in ${counted(byArticle.size, "document")}`;
 byId("filters").addEventListener("input", update);
 byId("filters").addEventListener("submit", (event) => event.preventDefault());

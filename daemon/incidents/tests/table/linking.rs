@@ -1,0 +1,166 @@
+use eventlens_events::{Argument, Event, Modality};
+use eventlens_plugin_api::{Harm, IncidentField};
+
+use crate::*;
+
+#[track_caller]
+fn check(stories: &[Story], expected: &str) {
+    assert_eq!(groups(&rows(&table(stories))), expected);
+}
+
+#[test]
+fn a_toll_is_the_latest_with_its_range_and_never_a_sum() {
+    let [row] = &rows(&table(&[FIRST, UPDATE]))[..] else { panic!("not one row") };
+    assert_eq!((row.date.as_deref(), row.place.as_deref()), (Some("2018-01-22"), Some("Mumbai")));
+    assert_eq!((row.dead, row.dead_range, row.injured), (Some(14), Some([12, 14]), None));
+    assert_eq!((&row.at_least[..], row.independent_sources), (&[Harm::Dead][..], 2));
+    assert_eq!(row.actors, ["firemen"]);
+    let cited = row.evidence.iter().find(|it| it.field == IncidentField::Dead).unwrap();
+    assert!(cited.source == "update" && cited.sentence.ends_with("at least 14, said firemen."));
+
+    let revised = (
+        "revised",
+        "2018-01-26",
+        "[time:Monday]'s [fire:fire] in [place:Mumbai] [casualties:killed 11 people].",
+    );
+    let row = &rows(&table(&[FIRST, UPDATE, revised]))[0];
+    assert_eq!((row.dead, row.dead_range), (Some(11), Some([11, 14])));
+}
+
+#[test]
+fn fires_of_different_days_stay_apart_and_name_each_other() {
+    let rows = rows(&table(&[FIRST, NEXT_DAY]));
+    assert_eq!(groups(&rows), "first next");
+    assert_eq!(rows[0].may_be_same, [rows[1].id.clone()]);
+    check(&[FIRST, ("later", "2018-01-30", FIRST.2)], "first later");
+    check(&[("monday", "", FIRST.2), ("tuesday", "", NEXT_DAY.2)], "monday tuesday");
+    let [third, fifth] = ["March 3", "5 March"].map(|day| FIRST.2.replace("Monday", day));
+    check(&[("third", "", &third), ("fifth", "", &fifth)], "fifth third");
+}
+
+#[test]
+fn an_undated_report_does_not_join_two_days() {
+    let vague = ("vague", "", "The [place:Mumbai] [fire:fire] [casualties:killed 12 people].");
+    assert_eq!(rows(&table(&[FIRST, NEXT_DAY, vague])).len(), 2);
+}
+
+#[test]
+fn another_place_type_or_building_is_another_incident() {
+    let other = |text| ("other", "2018-01-23", text);
+    check(
+        &[FIRST, other("A [fire:fire] [casualties:killed 12 people] in [place:Pune] on [time:Monday].")],
+        "first other",
+    );
+    check(
+        &[
+            FIRST,
+            other("A [transport_hazards:crash] [casualties:killed two] in [place:Mumbai] on [time:Monday]."),
+        ],
+        "first other",
+    );
+    let hotel = (
+        "hotel",
+        "2018-01-23",
+        "A [fire:fire] at a hotel in [place:Mumbai] [casualties:killed three] on [time:Monday].",
+    );
+    check(
+        &[
+            hotel,
+            other("A [fire:fire] at a factory in [place:Mumbai] [casualties:killed five] on [time:Monday]."),
+        ],
+        "hotel other",
+    );
+}
+
+#[test]
+fn undated_reports_are_joined_by_their_names_and_toll() {
+    let one = "A stove may have started the [fire:fire] that [casualties:killed 12 people] in [place:Callao] on [time:Thursday], Mayor Quispe said.";
+    let two = "[casualties:Twelve died] when a [fire:blaze] gutted flats in [place:Callao] on [time:Thursday]. Quispe went there.";
+    let three = "A [fire:fire] [casualties:hurt a cook] in [place:Callao].";
+    check(&[("one", "", one), ("two", "", two), ("three", "", three)], "one+two three");
+}
+
+#[test]
+fn floods_last_for_days() {
+    let monday = (
+        "monday",
+        "2018-01-23",
+        "[floods:Floods] [casualties:killed four] in [place:Sylhet] on [time:Monday] as the Surma rose.",
+    );
+    let friday = (
+        "friday",
+        "2018-01-27",
+        "The Surma [floods:flooded] more of [place:Sylhet] on [time:Friday], with [casualties:nine dead].",
+    );
+    check(&[monday, friday, ("autumn", "2018-10-27", friday.2)], "autumn friday+monday");
+}
+
+#[test]
+fn bengali_reports_are_linked() {
+    let one =
+        ("one", "2018-01-23", "[time:সোমবার] [place:শিলিগুড়িতে] [fire:আগুনে] [casualties:তিন জনের মৃত্যু] হয়েছে।");
+    let two =
+        ("two", "2018-01-24", "[place:শিলিগুড়ির] [time:সোমবারের] [fire:আগুনে] [casualties:মৃতের সংখ্যা বেড়ে ৫]।");
+    let rows = rows(&table(&[one, two]));
+    assert_eq!((groups(&rows).as_str(), rows[0].dead), ("one+two", Some(5)));
+}
+
+#[test]
+fn copies_of_one_story_are_one_source() {
+    let wire = "A [fire:fire] [casualties:killed 12 people] in [place:Mumbai] on [time:Monday], sweeping a rooftop terrace crowded \
+        with diners celebrating a birthday, where bamboo awnings, plastic sheeting and locked exits trapped guests in a washroom.";
+    let reprint = format!("Diners perish. {wire} (Agencies)");
+    let rows = rows(&table(&[
+        ("a", "2018-01-23", wire),
+        ("b", "2018-01-23", wire),
+        ("c", "2018-01-24", &reprint),
+        UPDATE,
+    ]));
+    assert_eq!((groups(&rows).as_str(), rows[0].independent_sources), ("a+b+c+update", 2));
+}
+
+#[test]
+fn a_digest_gives_a_row_for_each_incident() {
+    let digest = format!("{}\n\n{}", FIRST.2, QUAKE.2);
+    check(&[("digest", "2018-01-23", &digest), UPDATE], "digest digest+update");
+}
+
+#[test]
+fn events_are_incidents_unless_denied_planned_or_feared() {
+    let count = |has_frame: bool, modality| {
+        let mut extraction =
+            marked::extraction("a", "", "Rebels [terrorist_attack:attack] [place:Gao] on [time:Monday].");
+        let frame = &extraction.frames[0];
+        let argument = |(role, value): (&str, Option<&eventlens_events::FrameValue>)| {
+            Some(Argument { role: role.into(), mention: value?.evidence[0].clone(), score: 0.9 })
+        };
+        extraction.events.push(Event {
+            event_type: "conflict.attack".into(),
+            score: 0.9,
+            trigger: frame.trigger.clone(),
+            modality: Some(modality),
+            arguments: frame.roles.iter().filter_map(argument).collect(),
+            date: None,
+            corrected: false,
+        });
+        extraction.frames.truncate(has_frame.into());
+        Report::all_of(&extraction).len()
+    };
+    assert_eq!([count(true, Modality::Actual), count(false, Modality::Actual)], [1, 1]);
+    assert_eq!(
+        [count(true, Modality::Other), count(false, Modality::Other), count(false, Modality::Generic)],
+        [0, 0, 0]
+    );
+}
+
+#[test]
+fn a_change_names_only_its_own_rows() {
+    let mut table = table(&[FIRST, QUAKE]);
+    let fire = rows(&table).remove(1).id;
+    add(&mut table, UPDATE);
+    let changes = table.settle();
+    assert_eq!((Vec::from_iter(changes.changed), changes.removed.len()), (vec![fire.clone()], 0));
+    ["first", "update"].iter().for_each(|name| table.remove(name, name));
+    assert_eq!(Vec::from_iter(table.settle().removed), [fire]);
+    assert_eq!(table.settle(), Default::default());
+}

@@ -1,0 +1,73 @@
+"""Scores tolls and the incident table on EDNIL's English articles, through the command line."""
+
+import argparse
+import csv
+import gzip
+import json
+import subprocess
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+Pair = tuple[str, ...]
+
+
+def labels(name: str) -> dict[str, dict[str, str]]:
+    with (Path(__file__).parent / name).open(newline="") as file:
+        return {row["id"]: row for row in csv.DictReader(file)}
+
+
+def json_lines(data: bytes) -> list[Any]:
+    return [json.loads(line) for line in data.splitlines()]
+
+
+def extract(options: argparse.Namespace) -> None:
+    records = json_lines((options.ednil / "dev.jsonl").read_bytes())
+    records += json_lines(gzip.decompress((options.ednil / "train.jsonl.gz").read_bytes()))
+    texts = "\n".join(json.dumps({"id": it["doc_id"], "text": it["text"]}) for it in records)
+    command = [options.program, "extract", "-", "--with-text", "--format", "jsonl", "--output", options.saved]
+    subprocess.run(command + (["--model", options.model] if options.model else []), input=texts.encode(), check=True)
+
+
+def score_tolls(results: list[Any]) -> None:
+    wanted = labels("ednil-dev-tolls.csv")
+    right = []
+    for result in (it for it in results if it["id"] in wanted):
+        toll = (result["frame"] and result["frame"]["roles"]["casualties"]) or {}
+        right.append([str(toll.get(harm, "")) == wanted[result["id"]][harm] for harm in ("dead", "injured")])
+    dead, injured = (sum(column) for column in zip(*right, strict=True))
+    both = sum(map(all, right))
+    print(f"tolls: both right in {both} of {len(right)} ({both / len(right):.0%}); dead {dead}, injured {injured}")
+
+
+def score_links(rows: list[Any]) -> None:
+    wanted = labels("ednil-matches.csv")
+    true = {pair for pair in combinations(sorted(wanted), 2) if len({wanted[it]["incident"] for it in pair}) == 1}
+    found = {pair for row in rows for pair in combinations(sorted(set(row["sources"])), 2)}
+
+    def part(pair: Pair) -> str:
+        return "measure" if any(it in wanted and wanted[it]["part"] == "measure" for it in pair) else "develop"
+
+    for parts in (["develop"], ["measure"], ["develop", "measure"]):
+        right, given, all_true = (sum(part(it) in parts for it in pairs) for pairs in (true & found, found, true))
+        print(
+            f"links, {' and '.join(parts)}: precision {right}/{given} ({right / max(given, 1):.0%}),"
+            f" recall {right}/{all_true} ({right / all_true:.0%})"
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("ednil", type=Path, help="the folder with train.jsonl.gz and dev.jsonl")
+    parser.add_argument("saved", type=Path, help="where the model's results are kept; it runs only if this is new")
+    parser.add_argument("--program", default="eventlens")
+    parser.add_argument("--model")
+    options = parser.parse_args()
+    if not options.saved.exists():
+        extract(options)
+    score_tolls(json_lines(options.saved.read_bytes()))
+    score_links(json_lines(subprocess.check_output([options.program, "incidents", options.saved, "--format", "jsonl"])))
+
+
+if __name__ == "__main__":
+    main()
