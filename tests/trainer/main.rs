@@ -4,6 +4,7 @@ mod corrections;
 mod generator;
 mod parity;
 mod recipes;
+mod study;
 mod tiny_t5;
 mod training;
 mod workshop;

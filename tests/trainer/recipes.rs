@@ -25,6 +25,7 @@ fn mistakes_are_named_before_any_training() {
         "train = [{ path = 'train.jsonl', share = 0 }]",
         "recipe.toml:2: this number must be above 0",
     );
+    check_refused("extends = 'recipe.toml'", "`extends` leads round in a circle");
     check_refused("train = []", "names no corpus");
     check_refused("train = [{ path = 'lost.jsonl' }]", "corpus lost.jsonl was not found");
     check_refused("train = [{ path = 'wrong.jsonl' }]", "wrong.jsonl:2: not valid JSON");
@@ -36,7 +37,7 @@ fn the_shipped_recipe_and_its_ontologies_are_sound() {
     let recipe =
         Recipe::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../recipes/english.toml"), None).unwrap();
     for source in recipe.train.iter().chain(&recipe.dev) {
-        Ontology::load_from(recipe.folder(), &source.ontology).unwrap();
+        Ontology::load_from(recipe.folder_of(&source.ontology), &source.ontology).unwrap();
     }
     assert!(recipe.train.iter().all(|source| !source.path.to_string_lossy().contains("dev")));
 }

@@ -6,6 +6,7 @@ pub mod data;
 mod dev;
 pub mod recipe;
 mod run;
+pub mod study;
 pub mod t5;
 pub mod torch;
 

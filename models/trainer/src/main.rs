@@ -5,7 +5,7 @@ use anyhow::Result;
 use clap::Parser;
 use eventlens_network::files::Model;
 use eventlens_train::recipe::Recipe;
-use eventlens_train::t5;
+use eventlens_train::{study, t5};
 
 /// Train a model from a recipe, or from the corrections made in an editor. Run it again to resume
 /// after a stop.
@@ -31,6 +31,9 @@ struct Arguments {
     /// The model to fine-tune on corrections
     #[arg(long, value_name = "NAME|DIR", conflicts_with = "recipe", default_value = Model::DEFAULT)]
     model: String,
+
+    #[command(flatten)]
+    study: study::Options,
 }
 
 fn main() -> ExitCode {
@@ -43,7 +46,7 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(Arguments { recipe, output, data, corrections, model }: Arguments) -> Result<()> {
+fn run(Arguments { recipe, output, data, corrections, model, study }: Arguments) -> Result<()> {
     if let Some(workspace) = corrections {
         return eventlens_train::train_on_corrections(&workspace, &Model::open(&model)?, output.as_deref());
     }
@@ -52,5 +55,10 @@ fn run(Arguments { recipe, output, data, corrections, model }: Arguments) -> Res
     if t5::Recipe::is_at(&recipe)? {
         return t5::train(&t5::Recipe::located(&recipe, data.as_deref())?, &output);
     }
-    eventlens_train::train(&Recipe::read(&recipe, data)?, &output)
+    let recipe = Recipe::read(&recipe, data)?;
+    if study.is_wanted(&recipe) {
+        study::run(&recipe, &study, &output)
+    } else {
+        eventlens_train::train(&recipe, &output)
+    }
 }

@@ -6,30 +6,41 @@ use anyhow::{Result, bail, ensure};
 use eventlens_events::Mistake;
 use eventlens_events::mistake::{parse_toml, read_text};
 use eventlens_network::files::Design;
-use serde::{Deserialize, Deserializer, de::Error};
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
+
+use crate::study::Study;
 
 pub(crate) const FORMAT: u32 = 1;
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Recipe {
     format: Option<u32>,
+    /// Another recipe, whose keys hold where this one is silent.
+    #[serde(skip_serializing)]
+    extends: Option<PathBuf>,
     /// A pretrained encoder to start from. Without one, training goes on from `start_from`.
     pub base: Option<BaseChoice>,
     pub start_from: Option<String>,
     pub design: Option<Design>,
     #[serde(default)]
     pub settings: Settings,
+    #[serde(default)]
     pub train: Vec<Source>,
     #[serde(default)]
     pub dev: Vec<Source>,
+    #[serde(skip_serializing)]
+    pub study: Option<Study>,
     #[serde(skip)]
     path: PathBuf,
+    /// The recipes that it extends, the nearest first.
+    #[serde(skip)]
+    ancestors: Vec<PathBuf>,
     #[serde(skip)]
     data: Option<PathBuf>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct BaseChoice {
     pub model: String,
@@ -37,7 +48,7 @@ pub struct BaseChoice {
     pub tokenizer: Option<String>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Settings {
     pub method: Method,
@@ -87,7 +98,7 @@ impl Default for Settings {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Method {
     Lora,
@@ -95,7 +106,7 @@ pub enum Method {
 }
 
 /// A corpus, seen through an ontology.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Source {
     pub path: PathBuf,
@@ -130,14 +141,14 @@ pub struct Source {
     pub partly_labelled: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Task {
     Triggers,
     Arguments,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Entities {
     /// Those in a trigger's sentence are its arguments.
@@ -178,7 +189,9 @@ impl Source {
 impl Recipe {
     pub fn read(path: &Path, data: Option<PathBuf>) -> Result<Self> {
         let origin = path.display().to_string();
-        let recipe = Self { path: path.into(), data, ..parse_toml(&origin, &read_text(path)?)? };
+        let mut ancestors = Vec::new();
+        let keys = read_keys(path, &mut ancestors)?.try_into().map_err(|it| Mistake::new(&origin, it))?;
+        let recipe = Self { path: path.into(), ancestors, data, ..keys };
         let mistake = |cause: &str, help: &str| Mistake::new(&origin, cause).help(help);
         ensure!(
             recipe.format.is_none_or(|format| format == FORMAT),
@@ -202,13 +215,19 @@ impl Recipe {
         Ok(recipe)
     }
 
-    /// Where the recipe's relative paths start.
-    pub fn folder(&self) -> &Path {
-        self.path.parent().unwrap_or(Path::new(""))
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Where a relative path starts: beside this recipe, or if it is not there, beside one that this extends.
+    pub fn folder_of(&self, path: impl AsRef<Path>) -> &Path {
+        let mut folders = [&self.path].into_iter().chain(&self.ancestors).filter_map(|it| it.parent());
+        folders.find(|folder| folder.join(&path).exists()).or(self.path.parent()).unwrap_or(Path::new(""))
     }
 
     pub fn locate(&self, source: &Source) -> Result<PathBuf> {
-        locate(&self.path, self.data.as_deref(), &source.path)
+        let beside = self.folder_of(&source.path).join(&source.path);
+        if beside.exists() { Ok(beside) } else { locate(&self.path, self.data.as_deref(), &source.path) }
     }
 }
 
@@ -222,6 +241,35 @@ pub(crate) fn locate(recipe: &Path, data: Option<&Path>, corpus: &Path) -> Resul
                 .help("paths start at the recipe's folder, or at the one that `--data` names")
         ),
     }
+}
+
+/// A recipe's keys, laid over those of the recipes that it extends.
+fn read_keys(path: &Path, ancestors: &mut Vec<PathBuf>) -> Result<toml::Table, Mistake> {
+    let (origin, text) = (path.display().to_string(), read_text(path)?);
+    // Each file is checked alone, so that a mistake has its line.
+    let Recipe { extends, .. } = parse_toml(&origin, &text)?;
+    let keys = parse_toml(&origin, &text)?;
+    let Some(parent) = extends else { return Ok(keys) };
+    let parent = path.with_file_name(parent).canonicalize();
+    let parent =
+        parent.map_err(|error| Mistake::new(&origin, format!("cannot read what it `extends`: {error}")))?;
+    if ancestors.contains(&parent) {
+        return Err(Mistake::new(origin, "`extends` leads round in a circle"));
+    }
+    ancestors.push(parent.clone());
+    Ok(overlay(read_keys(&parent, ancestors)?, keys))
+}
+
+fn overlay(mut under: toml::Table, over: toml::Table) -> toml::Table {
+    for (key, value) in over {
+        match (under.get_mut(&key), value) {
+            (Some(toml::Value::Table(under)), toml::Value::Table(over)) => {
+                *under = overlay(std::mem::take(under), over)
+            }
+            (_, value) => _ = under.insert(key, value),
+        }
+    }
+    under
 }
 
 impl Settings {

@@ -5,11 +5,15 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use eventlens_analysis::origin;
 use eventlens_events::Mistake;
+use eventlens_network::files::cache::write_whole;
 use eventlens_network::files::{Base, Design, Manifest, Model, Shape, Thresholds, Weights};
 use eventlens_network::input::Vocabulary;
+use indexmap::IndexSet;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use rand::prelude::*;
+use serde_json::{Value, json};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::checkpoint::{Checkpoint, Progress};
@@ -46,9 +50,19 @@ pub fn train(recipe: &Recipe, output: &Path) -> Result<()> {
     if start.is_some() && !run.is_resumed() && !run.dev.is_empty() {
         eprintln!("Before training: dev {}", run.score(&run.dev)?);
     }
+    write_whole(&output.join(origin::TRAINING), format!("{:#}\n", training_record(recipe)?).as_bytes())?;
     run.finish()?;
     eprintln!("Use it with `eventlens extract --model {}`", output.display());
     Ok(())
+}
+
+/// What a model is made from, which `eval` gives with its results.
+pub fn training_record(recipe: &Recipe) -> Result<Value> {
+    let data = recipe.train.iter().chain(&recipe.dev).map(|source| recipe.locate(source));
+    let data = data.collect::<Result<IndexSet<_>>>()?;
+    let data = data.iter().map(|path| origin::of_path(path)).collect::<Result<Vec<_>, _>>()?;
+    let path = recipe.path().display().to_string();
+    Ok(json!({"recipe": path, "seed": recipe.settings.seed, "data": data, "keys": recipe}))
 }
 
 /// A run saves its model after an epoch, and removes its checkpoint only at the end.
@@ -247,11 +261,16 @@ impl<'r> Run<'r> {
 fn starting_point(recipe: &Recipe) -> Result<(Base, Option<Model>)> {
     if let Some(base) = &recipe.base {
         return Ok((
-            Base::pin(recipe.folder(), &base.model, base.tokenizer.as_ref().unwrap_or(&base.model))?,
+            Base::pin(
+                recipe.folder_of(&base.model),
+                &base.model,
+                base.tokenizer.as_ref().unwrap_or(&base.model),
+            )?,
             None,
         ));
     }
-    let model = Model::open_from(recipe.folder(), recipe.start_from.as_deref().unwrap_or(Model::DEFAULT))?;
+    let name = recipe.start_from.as_deref().unwrap_or(Model::DEFAULT);
+    let model = Model::open_from(recipe.folder_of(name), name)?;
     Ok((model.manifest.base.clone(), Some(model)))
 }
 

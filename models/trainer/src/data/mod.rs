@@ -7,4 +7,4 @@ mod sample;
 
 pub use batch::{Asked, Batch, Searched};
 pub use epoch::{Stretch, plan, stretches};
-pub use sample::{Dataset, WordLabel, stem, trigger_words};
+pub use sample::{Dataset, WordLabel, read, stem, trigger_words};

@@ -58,7 +58,7 @@ impl<'r> Dataset<'r> {
         let teaching = sources.iter().zip(&corpora).filter(|(source, _)| source.has(Task::Triggers));
         let trigger_words = trigger_words(teaching.flat_map(|(_, documents)| documents));
         let load = |(source, documents): (&'r Source, Vec<_>)| {
-            let ontology = Ontology::load_from(recipe.folder(), &source.ontology)?;
+            let ontology = Ontology::load_from(recipe.folder_of(&source.ontology), &source.ontology)?;
             Self::new(source, ontology, &documents, Some(&trigger_words), vocabulary)
                 .with_context(|| source.path.display().to_string())
         };
@@ -114,7 +114,7 @@ impl<'r> Dataset<'r> {
     }
 }
 
-fn read(recipe: &Recipe, source: &Source) -> Result<Vec<LabelledDocument>> {
+pub fn read(recipe: &Recipe, source: &Source) -> Result<Vec<LabelledDocument>> {
     let Corpus { mut documents, mistakes, .. } = Corpus::read(&recipe.locate(source)?)?;
     if !mistakes.is_empty() {
         bail!(mistakes.iter().map(ToString::to_string).collect::<Vec<_>>().join("\nerror: "));
