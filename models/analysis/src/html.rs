@@ -11,7 +11,7 @@ const HEIGHT: f64 = 220.0;
 const MARGIN: f64 = 50.0;
 
 /// The most frequent points of a scatter plot are named.
-const NAMED_POINTS: usize = 5;
+const NAMED_POINTS: usize = 3;
 
 impl Analysis {
     pub fn html(&self) -> String {
@@ -146,7 +146,8 @@ fn bars(scores: &[Score]) -> String {
 
 fn scatter(scores: &[Score], of: &str) -> String {
     let most = scores.iter().filter_map(|score| score.frequency).fold(1.0, f64::max);
-    let step = (most / 5.0).ceil();
+    // The last fifth of the axis is room for a name.
+    let step = (most / 4.0).ceil();
     let ticks =
         (0..=5).map(f64::from).map(|at| label(WIDTH * at / 5.0, HEIGHT + 18.0, format!("{}%", at * step)));
     let mut named: Vec<(f64, f64)> = Vec::new();

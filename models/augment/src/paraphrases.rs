@@ -39,6 +39,9 @@ impl Rewording {
             all[*place]
                 .push(rewording.ok_or_else(|| mistake("it has neither `text` nor `sentences`".into()))?);
         }
+        if all.iter().all(Vec::is_empty) {
+            return Err(Mistake::new(path.display(), "it holds no paraphrases").help(HELP));
+        }
         Ok(all)
     }
 }

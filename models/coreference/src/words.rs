@@ -1,28 +1,37 @@
 //! The few English words that the resolver knows.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gender {
     Male,
     Female,
 }
 
-fn among(word: &str, list: &str) -> bool {
-    let word = word.trim_end_matches('.');
-    list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+/// Whether a word is in a list, whatever its case and full stop.
+macro_rules! among {
+    ($word:expr, $list:expr $(,)?) => {{
+        static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| $list.split(' ').collect());
+        WORDS.contains($word.trim_end_matches('.').to_ascii_lowercase().as_str())
+    }};
 }
 
 /// Whether a word has a capital letter that its place in the sentence is not the only reason for.
 pub fn is_capitalised(word: &str) -> bool {
-    const COMMON: &str = "a after all also although an and another as at because before both but by despite during \
-        for from he her here his how however i if in it its last many meanwhile more most my no not now on once \
-        one or other our over she since so some that the their then there these they this those though three to two \
-        under until we what when where which while who why with yet you";
+    const COMMON: &str = "a about according after against all also although among an and another around as \
+        at because before behind between both but by can could despite did does during earlier even \
+        following for former from had has he her here his how however i if in inside instead is it its just \
+        last later like many meanwhile more most my no not now on once one only or other our outside over \
+        perhaps she should since so some still that the their then there these they this those though three \
+        to today two under unlike until was we what when where whether which while who why with without \
+        would yesterday yet you";
     let is_acronym = || word.len() > 1 && !word.contains(char::is_lowercase);
-    word.starts_with(char::is_uppercase) && (is_acronym() || !among(word, COMMON))
+    word.starts_with(char::is_uppercase) && (is_acronym() || !among!(word, COMMON))
 }
 
 pub fn is_date(word: &str) -> bool {
-    among(
+    among!(
         word,
         "monday tuesday wednesday thursday friday saturday sunday january february march april may june july \
          august september october november december jan feb aug sep sept oct nov dec",
@@ -31,7 +40,7 @@ pub fn is_date(word: &str) -> bool {
 
 /// What stands before a person's name.
 pub fn is_title(word: &str) -> bool {
-    among(
+    among!(
         word,
         "mr mrs ms miss dr prof professor sir lady lord king queen prince princess pope president minister \
          chancellor premier secretary senator sen rep governor gov mayor judge ambassador general gen colonel col \
@@ -42,20 +51,20 @@ pub fn is_title(word: &str) -> bool {
 }
 
 pub fn gender_of_title(word: &str) -> Option<Gender> {
-    let male = among(word, "mr sir lord king prince pope chairman spokesman sheikh mullah");
-    let female = || among(word, "mrs ms miss lady queen princess chairwoman spokeswoman");
+    let male = among!(word, "mr sir lord king prince pope chairman spokesman sheikh mullah");
+    let female = || among!(word, "mrs ms miss lady queen princess chairwoman spokeswoman");
     male.then_some(Gender::Male).or_else(|| female().then_some(Gender::Female))
 }
 
 pub fn gender_of_pronoun(word: &str) -> Option<Gender> {
-    let male = among(word, "he him his himself").then_some(Gender::Male);
-    male.or_else(|| among(word, "she her hers herself").then_some(Gender::Female))
+    let male = among!(word, "he him his himself").then_some(Gender::Male);
+    male.or_else(|| among!(word, "she her hers herself").then_some(Gender::Female))
 }
 
 /// One person who is not named, and whom a pronoun could mean.
 pub fn is_person(word: &str) -> bool {
     is_title(word)
-        || among(
+        || among!(
             word,
             "man woman boy girl child teenager father mother son daughter brother sister husband wife friend \
              official soldier policeman suspect attacker bomber gunman driver victim witness resident lawyer doctor \
@@ -70,7 +79,7 @@ pub fn is_particle(word: &str) -> bool {
 
 /// What shows that a name is of a place or a body, whose last word cannot stand for it.
 pub fn is_impersonal(word: &str) -> bool {
-    among(
+    among!(
         word,
         "north south east west northern southern eastern western central new united national international san \
          airport agency army association bank bridge center centre church city college commission committee company \
@@ -86,5 +95,5 @@ pub fn is_speech(word: &str) -> bool {
 
 /// What joins one noun phrase to another.
 pub fn is_link(word: &str) -> bool {
-    among(word, "of in at on to for from with by near against and or that who which , ; (")
+    among!(word, "of in at on to for from with by near against and or that who which , ; (")
 }
