@@ -69,10 +69,13 @@ fn rows_build_on_each_other_over_several_seeds_and_a_second_run_repeats_nothing(
 #[test]
 #[ignore = "needs eventlens-llm"]
 fn the_rows_that_prompt_run_with_llm() {
-    let workshop = tiny_study("study.rows.zero-shot.options = ['--limit', '1']");
-    log(workshop.command("study.toml --row generated,zero-shot"), true);
+    let workshop = tiny_study(
+        "study.rows.paraphrase = { on = [], corpus = { path = 'other.jsonl', ontology = 'tiny.toml', first = 3 } }
+        study.rows.zero-shot.options = ['--limit', '1']",
+    );
+    let log = log(workshop.command("study.toml --row paraphrase,zero-shot"), true);
+    assert!(log.contains(" records. Mapped "), "{log}");
     let rows = rows(&workshop);
-    assert_eq!(rows[1]["runs"][0]["model"]["training"]["data"].as_array().unwrap().len(), 3);
     assert!(rows.iter().any(|it| it["row"] == "zero-shot: free, lenient" && it["published"] == 24.0));
 }
 
