@@ -83,7 +83,7 @@ impl Pipeline {
         Ok(Extraction { source, document, events, frames })
     }
 
-    fn load(&self, language: Language) -> api::Result<Loaded> {
+    pub(crate) fn load(&self, language: Language) -> api::Result<Loaded> {
         let load = || {
             let lens = self.models.routed(&self.lens, language)?;
             if let Some(watcher) = self.watcher.as_ref().filter(|_| !lens.is_loaded()) {

@@ -3,6 +3,7 @@
 mod augment;
 mod baseline;
 mod eval;
+mod eval_frames;
 mod extract;
 mod folders;
 mod formats;

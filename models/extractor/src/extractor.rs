@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use eventlens_events::{Document, Event, GivenTrigger, Ontology, WordSpan};
-use eventlens_network::files::{Array, Design, Model, Thresholds, cache};
-use eventlens_network::input::{Questions, Vocabulary};
+use eventlens_network::files::{Design, Model, Thresholds, cache};
+use eventlens_network::input::Vocabulary;
 
 use crate::{Key, Precision, Reading, Result, Runtime, Schema, export, key_of, key_of_model};
 
@@ -16,7 +16,9 @@ pub struct Extractor {
     pub(crate) design: Design,
     pub(crate) thresholds: Thresholds,
     pub(crate) key: Key,
+    /// The built-in ontologies that frames use, once they are needed.
     disasters: OnceLock<Schema>,
+    news: OnceLock<Schema>,
 }
 
 impl Extractor {
@@ -32,14 +34,8 @@ impl Extractor {
         let (runtime, vocabulary) = rayon::join(|| Runtime::open(folder), || Vocabulary::read(&tokenizer));
         let (design, thresholds) = (model.manifest.design, model.manifest.thresholds);
         let key = key_of((key_of_model(model), precision as u8));
-        Ok(Self {
-            runtime: runtime?,
-            vocabulary: vocabulary?,
-            design,
-            thresholds,
-            key,
-            disasters: OnceLock::new(),
-        })
+        let (disasters, news) = Default::default();
+        Ok(Self { runtime: runtime?, vocabulary: vocabulary?, design, thresholds, key, disasters, news })
     }
 
     /// Gets an ontology ready for this model. Keep the result for all documents.
@@ -47,18 +43,20 @@ impl Extractor {
         Schema::new(self, ontology)
     }
 
-    /// The ontology of frames.
     pub(crate) fn disasters(&self) -> Result<&Schema> {
-        if let Some(known) = self.disasters.get() {
-            return Ok(known);
-        }
-        let schema = self.prepare(Ontology::load(eventlens_frames::ONTOLOGY).expect("it is built in"))?;
-        Ok(self.disasters.get_or_init(|| schema))
+        self.built_in(&self.disasters, eventlens_frames::ONTOLOGY)
     }
 
-    /// Each sequence with its states.
-    pub(crate) fn read_questions(&self, all: Vec<Questions>) -> Result<Vec<(Questions, Array)>> {
-        all.into_iter().map(|it| self.runtime.read(&it.pieces).map(|states| (it, states))).collect()
+    pub(crate) fn news(&self) -> Result<&Schema> {
+        self.built_in(&self.news, "news")
+    }
+
+    fn built_in<'s>(&self, kept: &'s OnceLock<Schema>, name: &str) -> Result<&'s Schema> {
+        if let Some(known) = kept.get() {
+            return Ok(known);
+        }
+        let schema = self.prepare(Ontology::load(name).expect("it is built in"))?;
+        Ok(kept.get_or_init(|| schema))
     }
 
     /// Every event in a document, in the order of their triggers.

@@ -2,18 +2,23 @@
 //! pass over a passage for the mentions of all six roles.
 
 use eventlens_events::{Frame, WordSpan};
-use eventlens_frames::{Account, Aggregator, Cue, Date, Mentions, RoleMention, leading_subtype};
-use eventlens_network::decode;
-use eventlens_network::files::Thresholds;
+use eventlens_frames::{
+    Account, Aggregator, Cue, Date, Mentions, Role, RoleMention, frame_type, leading_subtype,
+};
+use eventlens_network::decode::{self, Trigger};
+use eventlens_network::files::{Array, Thresholds};
 
 use crate::reading::{AT_ONCE, Answers};
-use crate::{Error, Reading, Result, key_of};
+use crate::{Error, Reading, Result, Schema, key_of};
 
 const THRESHOLDS: Thresholds = Thresholds {
     trigger: Cue::LEAST_SCORE,
     argument: RoleMention::LEAST_SCORE,
     further_argument: RoleMention::LEAST_SCORE,
 };
+
+/// Past this many words of a report, a passage with no cue is not asked about.
+const OPENING: usize = 200;
 
 /// What frames need of a passage, which is far smaller than its states.
 pub(crate) struct Notes {
@@ -35,12 +40,39 @@ impl Reading<'_> {
     }
 
     fn accounts(&mut self) -> Result<Vec<Account>> {
-        let cues = self.cues()?;
-        eventlens_frames::accounts(self.document(), &cues, |subtype, words| self.mentions(subtype, words))
+        let (document, cues) = (self.document(), self.cues()?);
+        let mut accounts =
+            eventlens_frames::accounts(document, &cues, |subtype, words| self.mentions(subtype, words))?;
+        if !self.is_long() {
+            for account in &mut accounts {
+                let participants = self.participants(account, &cues)?;
+                account.add(Role::Participant, participants);
+            }
+        }
+        Ok(accounts)
+    }
+
+    /// EDNIL seldom labels participants, so the model finds them better as an ordinary event's arguments.
+    fn participants(&mut self, account: &Account, cues: &[Cue]) -> Result<Vec<RoleMention>> {
+        let (event_type, role) = match account.frame_type() {
+            "transport_hazards" => ("accident.crash", "vehicle"),
+            "terrorist_attack" | "crime" | "riots" => ("conflict.attack", "attacker"),
+            _ => return Ok(Vec::new()),
+        };
+        let (news, trigger) = (self.extractor.news()?, account.fullest_trigger(self.document(), cues));
+        let (event_type, words) = (news.ontology().type_index(event_type)?, self.window_words(trigger));
+        let key =
+            |this: &Self, ()| key_of((this.window_key(trigger, news.type_keys[event_type]), "participants"));
+        let find = |this: &Self, ()| this.ask(words, Some(trigger), (news, event_type), THRESHOLDS);
+        let answers =
+            self.recall_or_find(&[()], key, |this, ()| this.text().passages_over(words), find)?.concat();
+        let own =
+            answers.into_iter().filter(|&(it, _)| news.ontology().types[event_type].roles[it].name == role);
+        Ok(own.map(|(_, it)| RoleMention { words: it.words.after(words.start), score: it.score }).collect())
     }
 
     /// All that may name a disaster or an attack, in the order of the text.
-    pub fn cues(&mut self) -> Result<Vec<Cue>> {
+    fn cues(&mut self) -> Result<Vec<Cue>> {
         self.note(self.states.keys().copied().collect())?;
         for chunk in Vec::from_iter(0..self.text().passages().len()).chunks(AT_ONCE) {
             self.forget_all_but_near(self.text().passages()[chunk[0]].start)?;
@@ -50,15 +82,22 @@ impl Reading<'_> {
     }
 
     /// The mentions of each role among some words, once [`Self::cues`] has run.
-    pub fn mentions(&mut self, subtype: &str, words: WordSpan) -> Result<Mentions> {
+    fn mentions(&mut self, subtype: &str, words: WordSpan) -> Result<Mentions> {
         let passages = self.text().passages_over(words);
         let answers = if self.is_long() {
             self.notes.range(passages).flat_map(|(_, notes)| notes.answers.clone()).collect()
         } else {
             let subtype = self.extractor.disasters()?.ontology().type_index(subtype)?;
+            let is_needed = |passage: &usize| {
+                self.text().passages()[*passage].start < words.start + OPENING
+                    || self.notes.get(passage).is_some_and(|notes| !notes.cues.is_empty())
+            };
             let part =
                 |it: &WordSpan| (WordSpan::new(it.start.max(words.start), it.end.min(words.end)), subtype);
-            self.ask_all(&Vec::from_iter(self.text().passages()[passages].iter().map(part)))?.concat()
+            self.ask_all(&Vec::from_iter(
+                passages.filter(is_needed).map(|it| part(&self.text().passages()[it])),
+            ))?
+            .concat()
         };
         let mut mentions = Mentions::default();
         for (role, answer) in answers.into_iter().filter(|(_, answer)| words.covers(answer.words)) {
@@ -75,7 +114,7 @@ impl Reading<'_> {
         }
         let schema = self.extractor.disasters()?;
         let key = |this: &Self, passage: usize| key_of((this.keys[passage], schema.descriptions_key, "cues"));
-        let find = |this: &Self, passage| this.triggers(passage, schema, THRESHOLDS);
+        let find = |this: &Self, passage| this.coarse_triggers(passage, schema);
         let found = self.recall_or_find(&passages, key, |_, passage| passage..passage + 1, find)?;
         let (mut asked, mut asked_passages) = (Vec::new(), Vec::new());
         for (passage, triggers) in passages.into_iter().zip(found) {
@@ -87,7 +126,7 @@ impl Reading<'_> {
                 modality: it.modality,
             }));
             if let Some(subtype) = leading_subtype(&cues).filter(|_| self.is_long()) {
-                asked.push((words, schema.ontology().type_index(subtype)?));
+                asked.push((words, schema.ontology().type_index(&subtype)?));
                 asked_passages.push(passage);
             }
             self.notes.insert(passage, Notes { cues, answers: Vec::new() });
@@ -96,6 +135,18 @@ impl Reading<'_> {
             self.notes.entry(passage).and_modify(|notes| notes.answers = answers);
         }
         Ok(())
+    }
+
+    /// A word that is surely some storm is a cue even if no one kind of storm is likely. So each word's odds
+    /// for a coarse type are all given to the likeliest of its subtypes.
+    fn coarse_triggers(&self, index: usize, schema: &Schema) -> Result<Vec<Trigger>> {
+        let passage = self.text().passage(index);
+        let mut scores =
+            self.extractor.runtime.find_triggers(&passage, &self.states[&index], &schema.descriptions)?;
+        let families = Vec::from_iter(schema.ontology().types.iter().map(|it| frame_type(&it.name)));
+        let pooled = scores.types.rows().flat_map(|odds| pool(odds, &families)).collect();
+        scores.types = Array { values: pooled, ..scores.types };
+        Ok(decode::triggers(&scores, &passage, THRESHOLDS))
     }
 
     /// The answers are placed in the document.
@@ -107,9 +158,8 @@ impl Reading<'_> {
             key_of((this.keys[passage], offset, words.len(), schema.type_keys[subtype], "mentions"))
         };
         let needs = |this: &Self, (words, _): Asked| this.text().passages_over(words);
-        let find = |this: &Self, (words, subtype): Asked| {
-            this.ask(words, None, schema.questions(this.extractor, subtype)?, THRESHOLDS)
-        };
+        let find =
+            |this: &Self, (words, subtype): Asked| this.ask(words, None, (schema, subtype), THRESHOLDS);
         let mut found = self.recall_or_find(asked, key, needs, find)?;
         for ((words, _), answers) in asked.iter().zip(&mut found) {
             for (_, decode::Answer { words: own, .. }) in answers {
@@ -117,5 +167,30 @@ impl Reading<'_> {
             }
         }
         Ok(found)
+    }
+}
+
+/// Log odds in which the best of each family has the sum of the family's odds, and the rest have none.
+fn pool(odds: &[f32], families: &[&str]) -> Vec<f32> {
+    let mut pooled = odds.to_vec();
+    for own in 0..odds.len() {
+        let is_better = |other: &usize| (odds[*other], *other) > (odds[own], own);
+        let kin = (0..odds.len()).filter(|&other| families[other] == families[own]);
+        pooled[own] += match kin.clone().any(|other| is_better(&other)) {
+            true => f32::NEG_INFINITY,
+            false => kin.map(|other| (odds[other] - odds[own]).exp()).sum::<f32>().ln(),
+        };
+    }
+    pooled
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_family_pools_its_odds_in_its_best_type() {
+        let odds = pool(&[2f32.ln(), 4f32.ln(), 3f32.ln()], &["storm", "fire", "storm"]);
+        assert_eq!(Vec::from_iter(odds.iter().map(|it| it.exp().round())), [0.0, 4.0, 5.0]);
     }
 }

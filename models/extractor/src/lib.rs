@@ -12,6 +12,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bert_score;
 mod comprehension;
 mod error;
 mod export;
@@ -23,6 +24,7 @@ mod runtime;
 mod schema;
 mod single;
 
+pub use bert_score::BertScorer;
 pub use error::{Error, Result};
 pub use eventlens_frames::{Aggregator, Grounded};
 pub use eventlens_network::files::Model;

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use eventlens_events::{Argument, Document, Event, GivenTrigger, WordSpan};
 use eventlens_network::decode::{self, Answer, Trigger};
-use eventlens_network::files::{Array, Thresholds};
+use eventlens_network::files::Thresholds;
 use eventlens_network::input::{Questions, Row, Text, Window};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -123,7 +123,7 @@ impl<'a> Reading<'a> {
         Ok(())
     }
 
-    fn window_words(&self, trigger: WordSpan) -> WordSpan {
+    pub(crate) fn window_words(&self, trigger: WordSpan) -> WordSpan {
         Window::words_around(trigger, &self.text, self.extractor.design)
     }
 
@@ -185,8 +185,7 @@ impl<'a> Reading<'a> {
     /// The triggers in some passages, by their place in the document.
     fn triggers_of_all(&mut self, passages: &[usize]) -> Result<Vec<Trigger>> {
         let key = |this: &Self, passage: usize| key_of((this.keys[passage], this.schema.descriptions_key));
-        let find = |this: &Self, passage| this.triggers(passage, this.schema, this.extractor.thresholds);
-        let found = self.recall_or_find(passages, key, |_, passage| passage..passage + 1, find)?;
+        let found = self.recall_or_find(passages, key, |_, passage| passage..passage + 1, Self::triggers)?;
         let in_document = |(&passage, triggers): (&usize, Vec<Trigger>)| {
             let start = self.text.passages()[passage].start;
             triggers.into_iter().map(move |it| Trigger { words: it.words.after(start), ..it })
@@ -194,20 +193,18 @@ impl<'a> Reading<'a> {
         Ok(passages.iter().zip(found).flat_map(in_document).collect())
     }
 
-    pub(crate) fn triggers(
-        &self,
-        index: usize,
-        schema: &Schema,
-        thresholds: Thresholds,
-    ) -> Result<Vec<Trigger>> {
+    fn triggers(&self, index: usize) -> Result<Vec<Trigger>> {
         let (passage, states) = (self.text.passage(index), &self.states[&index]);
-        let scores = self.extractor.runtime.find_triggers(&passage, states, &schema.descriptions)?;
-        Ok(decode::triggers(&scores, &passage, thresholds))
+        let scores = self.extractor.runtime.find_triggers(&passage, states, &self.schema.descriptions)?;
+        Ok(decode::triggers(&scores, &passage, self.extractor.thresholds))
     }
 
     fn arguments_of_all(&mut self, triggers: &[Asked]) -> Result<Vec<Vec<Argument>>> {
         let reached = |this: &Self, (words, _): Asked| this.text.passages_over(this.window_words(words));
-        let found = self.recall_or_find(triggers, Self::window_key, reached, Self::answers)?;
+        let key = |this: &Self, (words, event_type): Asked| {
+            this.window_key(words, this.schema.type_keys[event_type])
+        };
+        let found = self.recall_or_find(triggers, key, reached, Self::answers)?;
         let arguments = |(&(trigger, event_type), answers): (&Asked, Answers)| {
             let roles = &self.schema.ontology().types[event_type].roles;
             Vec::from_iter(answers.into_iter().map(|(role, answer)| Argument {
@@ -220,41 +217,38 @@ impl<'a> Reading<'a> {
     }
 
     /// A word's state depends on all of its passage, so the key holds each passage that the window reaches.
-    fn window_key(&self, (trigger, event_type): Asked) -> Key {
+    pub(crate) fn window_key(&self, trigger: WordSpan, type_key: Key) -> Key {
         let (words, none) = (self.window_words(trigger), Questions::default());
         let Window { rows, distances, sentences, first_rows, last_rows, reach, .. } =
             Window::new(&self.text, words, Some(trigger), &none);
         let first_piece = rows.first().map(|(Row::Text { piece, .. } | Row::Question { piece })| piece);
         let layout = (first_piece, distances, sentences, first_rows, last_rows, reach);
-        key_of((&self.keys[self.text.passages_over(words)], layout, self.schema.type_keys[event_type]))
+        key_of((&self.keys[self.text.passages_over(words)], layout, type_key))
     }
 
     fn answers(&self, (trigger, event_type): Asked) -> Result<Answers> {
-        if !self.extractor.design.asking.is_packed() {
-            let (extractor, ontology) = (self.extractor, self.schema.ontology());
-            let roles = (&ontology.types[event_type].roles[..], ontology.spans);
-            return extractor.ask_singly(
-                self,
-                self.window_words(trigger),
-                Some(trigger),
-                roles,
-                extractor.thresholds,
-            );
-        }
-        let questions = self.schema.questions(self.extractor, event_type)?;
-        self.ask(self.window_words(trigger), Some(trigger), questions, self.extractor.thresholds)
+        self.ask(
+            self.window_words(trigger),
+            Some(trigger),
+            (self.schema, event_type),
+            self.extractor.thresholds,
+        )
     }
 
-    /// Takes some words, whose passages have been read, through the per-event layers.
+    /// Asks a type's questions of some words, whose passages have been read.
     pub(crate) fn ask(
         &self,
         words: WordSpan,
         trigger: Option<WordSpan>,
-        questions: &[(Questions, Array)],
+        (schema, event_type): (&Schema, usize),
         thresholds: Thresholds,
     ) -> Result<Answers> {
+        if !self.extractor.design.asking.is_packed() {
+            let roles = (&schema.ontology().types[event_type].roles[..], schema.ontology().spans);
+            return self.extractor.ask_singly(self, words, trigger, roles, thresholds);
+        }
         let mut all = Vec::new();
-        for (questions, question_states) in questions {
+        for (questions, question_states) in schema.questions(self.extractor, event_type)? {
             let window = Window::new(&self.text, words, trigger, questions);
             let states = window.rows.iter().map(|&row| match row {
                 Row::Text { passage, piece } => self.states[&passage].row(piece),

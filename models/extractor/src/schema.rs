@@ -51,7 +51,10 @@ impl Schema {
         }
         let Ontology { types, spans, .. } = &self.ontology;
         let all = Questions::all(&types[event_type], *spans, &extractor.vocabulary)?;
-        let all = extractor.read_questions(all)?;
+        let read = |questions: Questions| {
+            extractor.runtime.read(&questions.pieces).map(|states| (questions, states))
+        };
+        let all = all.into_iter().map(read).collect::<Result<_>>()?;
         Ok(self.questions[event_type].get_or_init(|| all))
     }
 }

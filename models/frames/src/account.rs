@@ -3,11 +3,8 @@
 use eventlens_events::{Document, Frame, FrameRoles, WordSpan};
 use serde::{Deserialize, Serialize};
 
-use crate::cues::frame_type;
-use crate::{Cue, Date, leading_subtype};
-
-/// A report says what happened within this many words.
-const LEAD: usize = 60;
+use crate::cues::{among, frame_type};
+use crate::{Cue, Date};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RoleMention {
@@ -17,11 +14,31 @@ pub struct RoleMention {
 
 impl RoleMention {
     /// Weaker ones are not worth passing on.
-    pub const LEAST_SCORE: f64 = 0.1;
+    pub const LEAST_SCORE: f64 = 0.01;
 }
 
 /// In the order of [`FrameRoles::NAMES`], and each role's in the order of the text.
 pub type Mentions = [Vec<RoleMention>; 6];
+
+/// A role's place in [`Mentions`].
+#[derive(Clone, Copy)]
+pub enum Role {
+    Time,
+    Place,
+    Casualties,
+    AfterEffects,
+    Reason,
+    Participant,
+}
+
+/// Leaves a role's mentions in the order of the text. Comparing any number of them would take time with the square.
+pub(crate) fn keep_likeliest(mentions: &mut Vec<RoleMention>) {
+    const MOST: usize = 32;
+    // Of equals, the earlier stays.
+    mentions.sort_by(|a, b| b.score.total_cmp(&a.score));
+    mentions.truncate(MOST);
+    mentions.sort_by_key(|mention| mention.words);
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Account {
@@ -48,35 +65,45 @@ impl Account {
         frame_type(&self.subtype)
     }
 
+    /// The cue of its lead, which says more than a headline does.
+    pub fn fullest_trigger(&self, document: &Document, cues: &[Cue]) -> WordSpan {
+        const LONGEST_HEADLINE: usize = 16;
+        const REACH: usize = 80;
+        let near =
+            among(cues, WordSpan::new(self.trigger.start, self.words.end.min(self.trigger.end + REACH)));
+        let own =
+            near.iter().filter(|cue| cue.is_confident() && frame_type(&cue.subtype) == self.frame_type());
+        let mut triggers = own.map(|cue| cue.words);
+        triggers.find(|it| document.sentence_of(it.start).len() > LONGEST_HEADLINE).unwrap_or(self.trigger)
+    }
+
+    /// Takes those that are within its own words. Of two readings of the same words, the likelier stays.
+    pub fn add(&mut self, role: Role, found: impl IntoIterator<Item = RoleMention>) {
+        let all = &mut self.mentions[role as usize];
+        for new in found.into_iter().filter(|it| self.words.covers(it.words)) {
+            if !all.iter().any(|old| old.words.overlaps(new.words) && old.score >= new.score) {
+                all.retain(|old| !old.words.overlaps(new.words));
+                all.push(new);
+                keep_likeliest(all);
+            }
+        }
+    }
+
     /// `written` is the document's date.
     pub fn frame(
         &self,
         document: &Document,
-        _written: Option<Date>,
+        written: Option<Date>,
         aggregator: &dyn Aggregator,
     ) -> Result<Frame, AggregatorError> {
-        Ok(Frame {
+        let mut frame = Frame {
             frame_type: self.frame_type().into(),
             subtype: self.subtype.clone(),
             score: (self.score * 1000.0).round() / 1000.0,
             trigger: document.mention(self.trigger),
             roles: aggregator.aggregate(document, self)?,
-        })
+        };
+        eventlens_facts::complete_frame(&mut frame, document, written);
+        Ok(frame)
     }
-}
-
-/// The incidents that a document reports, the main one first. `cues` are in the order of the text, and
-/// `ask` gives the mentions among some words, for a type.
-pub fn accounts<E>(
-    document: &Document,
-    cues: &[Cue],
-    mut ask: impl FnMut(&str, WordSpan) -> Result<Mentions, E>,
-) -> Result<Vec<Account>, E> {
-    let lead = &cues[..cues.partition_point(|cue| cue.words.start < LEAD)];
-    let first = leading_subtype(lead).and_then(|subtype| lead.iter().find(|cue| cue.subtype == subtype));
-    let Some(Cue { words: trigger, subtype, score, .. }) = first.cloned() else { return Ok(Vec::new()) };
-    let words = WordSpan::new(0, document.words().len());
-    let mut mentions = ask(&subtype, words)?;
-    mentions.iter_mut().for_each(|role| role.retain(|mention| mention.score >= 0.4));
-    Ok(vec![Account { subtype, score, trigger, words, mentions }])
 }

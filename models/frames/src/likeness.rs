@@ -3,24 +3,36 @@
 use std::cmp::Reverse;
 
 use eventlens_events::{Document, WordSpan};
+use eventlens_facts::lists;
+use eventlens_facts::words::plain;
 
 use crate::RoleMention;
 
 /// One less the Levenshtein distance over the longer length, from which two texts are near-duplicates.
 const NEAR: f64 = 0.75;
 
+lists! {
+    SMALL = "the a an of in on at and to near s के की का में पर और ও";
+}
+
 /// Some words in lower case, without punctuation.
 pub(crate) fn terms(document: &Document, words: WordSpan) -> Vec<String> {
-    let spellings = words.range().map(|word| document.spelling(word).to_lowercase());
+    let spellings = words.range().map(|word| plain(&document.spelling(word)));
     spellings.filter(|word| word.starts_with(char::is_alphanumeric)).collect()
 }
 
 /// Whether `longer` has a run of words that is nearly `shorter`, with the same figures.
-fn repeats(longer: &[String], shorter: &[String]) -> bool {
+pub(crate) fn repeats(longer: &[String], shorter: &[String]) -> bool {
     let text = shorter.join(" ");
     let has_figures = shorter.iter().filter(|it| it.contains(char::is_numeric)).all(|it| longer.contains(it));
     let mut runs = longer.windows(shorter.len().max(1)).chain([longer]);
     has_figures && runs.any(|run| strsim::normalized_levenshtein(&run.join(" "), &text) >= NEAR)
+}
+
+/// The share of `other`'s telling words that `one` has too, in any order.
+pub(crate) fn overlap(one: &[String], other: &[String]) -> f32 {
+    let telling = other.iter().filter(|term| !SMALL.has(term));
+    telling.clone().filter(|term| one.contains(term)).count() as f32 / telling.count().max(1) as f32
 }
 
 /// Of near-duplicates the longer, in the order of the text.

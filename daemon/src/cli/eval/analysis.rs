@@ -21,7 +21,7 @@ pub struct Options {
     analysis: Option<Form>,
 
     /// Score this file and run no model: eventlens JSONL, the RAMS scorer's format or the corpus's own
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["model", "float"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["models", "float"])]
     pub predictions: Option<PathBuf>,
 
     /// Another run's predictions, for the gain over it and McNemar's test

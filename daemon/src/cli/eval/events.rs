@@ -19,9 +19,8 @@ use crate::pipeline::Pipeline;
 
 const TRIGGER_GIVEN: &str = "arguments, trigger given";
 
-pub fn run(options: &Options) -> Result<ExitCode> {
+pub fn run(options: &Options, Corpus { format, documents, mistakes }: Corpus) -> Result<ExitCode> {
     let origin = options.corpus.display().to_string();
-    let Corpus { format, documents, mistakes } = Corpus::read(&options.corpus)?;
     let mut failures = Failures::default();
     mistakes.into_iter().for_each(|mistake| failures.report(mistake));
     ensure!(documents.iter().any(|it| !it.events.is_empty()), "{origin}: it has no labelled events to score");
@@ -49,7 +48,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
             let counted = counted.as_ref().map_or(&documents, |corpus| &corpus.documents);
             let inputs =
                 Inputs { documents: &documents, found: &found, against: against.as_deref(), chains, counted };
-            let origin = analyses.origin(&options.corpus, options.model.model.as_deref())?;
+            let origin = analyses.origin(&options.corpus, options.models.first().map(String::as_str))?;
             analysis::write(form, &Analysis::new(&inputs, &measures, origin))?;
         }
     }

@@ -1,5 +1,6 @@
 //! Turns a base model and an adapter into ONNX files in the user's cache, once.
 
+pub mod encoder;
 mod graph;
 mod proto;
 mod quantize;

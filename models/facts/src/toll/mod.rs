@@ -6,6 +6,7 @@ mod statements;
 
 use eventlens_events::{Document, Harm, Mention, Toll, WordSpan};
 
+pub use self::statements::harm_of;
 use self::statements::{Statement, Weight, statements};
 use crate::number::number_at;
 use crate::words::{Word, plain, sentences_round, words};

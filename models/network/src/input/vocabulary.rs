@@ -28,6 +28,12 @@ impl Vocabulary {
         Ok(Self { full_stop: encode(&tokenizer, ".", false)?, tokenizer, opening, closing })
     }
 
+    /// A text as its tokenizer alone would give it to the base model, with the marks.
+    pub fn sequence(&self, text: &str) -> Result<Vec<Piece>> {
+        let pieces = encode(&self.tokenizer, text, false)?.into_iter().take(super::LONGEST_SEQUENCE - 2);
+        Ok([self.opening].into_iter().chain(pieces).chain([self.closing]).collect())
+    }
+
     /// The pieces of one word of a sentence. There is always at least one.
     pub(super) fn word(&self, document: &Document, sentence: WordSpan, word: usize) -> Result<Vec<Piece>> {
         let spelling = document.spelling(word);

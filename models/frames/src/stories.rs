@@ -1,0 +1,228 @@
+//! Shares an item's sentences among the incidents that it tells of, so that no role is fused across them.
+
+use std::collections::HashSet;
+
+use eventlens_events::{Document, Toll, WordSpan};
+use eventlens_facts::words::{Word, words};
+use eventlens_facts::{lists, toll_in};
+
+use crate::account::{Role, keep_likeliest};
+use crate::background::flashbacks;
+use crate::causes::causes;
+use crate::cues::{Subject, among, are_kin, is_brought_by};
+use crate::items::{masthead, starts_line};
+use crate::{Account, Cue, Mentions, RoleMention};
+
+/// The score of a mention that a rule finds, and not the model.
+const BY_RULE: f32 = 0.5;
+
+/// A lead says when within this many words.
+const LEAD: usize = 60;
+
+/// From this score, a mention can show that a sentence is about something new.
+const SURE: f32 = 0.4;
+
+lists! {
+    /// Before a cue, these show that the reader knows of it.
+    KNOWN = "the this that these those its same 's इस उस इन यह ये इसी এই ওই সেই";
+    ELSEWHERE = "meanwhile elsewhere उधर वहीं अन्यत्र অন্য এ";
+    /// Places of any kind and anywhere, which tell no two incidents apart.
+    ANY_PLACE = "the a an of in on at near and to from 's north* south* east* west* central city town village district \
+        province state region area road highway के की का में पर पास जिले शहर गांव इलाके प्रांत क्षेत्र জেলা* থানা* এলাকা* গ্রাম* শহর* কাছে";
+}
+
+struct Story {
+    account: Account,
+    /// Every word of its sentences so far.
+    vocabulary: HashSet<String>,
+    /// The words that tell its places from others.
+    places: HashSet<String>,
+    toll: Toll,
+    cues: Vec<Cue>,
+    stated_causes: Vec<WordSpan>,
+}
+
+struct Sentence<'a> {
+    span: WordSpan,
+    words: Vec<Word>,
+    cues: &'a [Cue],
+    mentions: Mentions,
+}
+
+/// The accounts of an item, its own first. `mentions` are all that the model finds in it.
+pub(crate) fn tell(
+    document: &Document,
+    item: WordSpan,
+    subject: Subject,
+    cues: &[Cue],
+    mentions: &Mentions,
+) -> Vec<Account> {
+    let lead = words(document, WordSpan::new(item.start, item.end.min(subject.trigger.end + LEAD)));
+    let lead_end = document.sentence_of(subject.trigger.start).end;
+    let mut stories = vec![Story::new(subject, item.start)];
+    let (mut current, mut own_times, mut was_earlier) = (0, HashSet::new(), false);
+    let masthead = masthead(document);
+    let all = document.sentences();
+    let spans =
+        &all[all.partition_point(|it| it.start < item.start)..all.partition_point(|it| it.start < item.end)];
+    for &span in spans {
+        let mut sentence = Sentence::new(document, span, cues, mentions);
+        sentence.mentions[Role::Time as usize].retain(|time| time.words.start >= masthead);
+        // Until a report has said when it happened, any time may be its own.
+        let is_lead =
+            span.start < lead_end || span.end <= lead[lead.len() - 1].span.end && !stories[0].has(Role::Time);
+        let mut earlier = usize::MAX;
+        for flashback in flashbacks(&sentence.words) {
+            if is_lead && flashback.words.start == span.start {
+                own_times.insert(flashback.time);
+            } else if !own_times.contains(&flashback.time) {
+                earlier = earlier.min(flashback.words.start);
+            }
+        }
+        // "Last year a quake struck Kerman. It killed 200."
+        let goes_on = was_earlier
+            && !starts_line(document, span.start)
+            && sentence.places().is_disjoint(&stories[current].places);
+        let is_elsewhere = || !sentence.places().is_subset(&stories[current].places);
+        was_earlier = earlier == span.start && Subject::of(sentence.cues).is_some() && is_elsewhere();
+        if goes_on {
+            earlier = span.start;
+        }
+        sentence.end_at(earlier.max(stories[0].account.trigger.end));
+        let (places, toll) = (sentence.places(), sentence.toll(document));
+        let is_about = |story: &Story| !story.places.is_disjoint(&places);
+        if !is_about(&stories[current]) && is_about(&stories[0]) && sentence.fits(&stories[0]) {
+            current = 0;
+        } else if let Some(subject) =
+            sentence.new_subject(document, &stories[current]).filter(|_| span.start >= lead_end)
+        {
+            current = stories.len();
+            stories.push(Story::new(subject, span.start));
+        }
+        stories[current].add(sentence, places, toll);
+    }
+    stories.into_iter().map(Story::finish).collect()
+}
+
+impl Story {
+    fn new(Subject { subtype, score, trigger }: Subject, start: usize) -> Self {
+        let words = WordSpan::new(start, start);
+        let account = Account { subtype, score, trigger, words, mentions: Mentions::default() };
+        Self {
+            account,
+            vocabulary: HashSet::new(),
+            places: HashSet::new(),
+            toll: Toll::default(),
+            cues: Vec::new(),
+            stated_causes: Vec::new(),
+        }
+    }
+
+    /// Its type is settled once its own sentences are known.
+    fn finish(self) -> Account {
+        let mut account = self.account;
+        if let Some(Subject { subtype, score, trigger }) = Subject::of(&self.cues) {
+            account = Account { subtype, score, trigger, ..account };
+        }
+        let brought = self
+            .cues
+            .iter()
+            .filter(|cue| cue.is_confident() && is_brought_by(&cue.subtype, &account.subtype));
+        let effects = Vec::from_iter(brought.map(|cue| RoleMention { words: cue.words, score: BY_RULE }));
+        account.add(Role::AfterEffects, effects);
+        account.add(
+            Role::Reason,
+            self.stated_causes.into_iter().map(|words| RoleMention { words, score: BY_RULE }),
+        );
+        account
+    }
+
+    fn has(&self, role: Role) -> bool {
+        is_sure(&self.account.mentions[role as usize])
+    }
+
+    fn add(&mut self, sentence: Sentence, places: HashSet<String>, toll: Toll) {
+        self.account.words.end = sentence.span.end;
+        if sentence.cues.iter().any(Cue::is_confident) {
+            self.stated_causes.extend(causes(&sentence.words));
+        }
+        self.vocabulary.extend(sentence.words.into_iter().map(|word| word.text));
+        self.places.extend(places);
+        self.cues.extend_from_slice(sentence.cues);
+        self.toll.dead = self.toll.dead.max(toll.dead);
+        self.toll.injured = self.toll.injured.max(toll.injured);
+        for (own, new) in self.account.mentions.iter_mut().zip(sentence.mentions) {
+            own.extend(new);
+            keep_likeliest(own);
+        }
+    }
+}
+
+impl<'a> Sentence<'a> {
+    fn new(document: &Document, span: WordSpan, cues: &'a [Cue], mentions: &Mentions) -> Self {
+        let mentions = mentions.each_ref().map(|all| {
+            let from = |word| all.partition_point(|it| it.words.start < word);
+            all[from(span.start)..from(span.end)].to_vec()
+        });
+        Self { span, words: words(document, span), cues: among(cues, span), mentions }
+    }
+
+    /// Leaves out what is said from this word on.
+    fn end_at(&mut self, word: usize) {
+        self.cues = &self.cues[..self.cues.partition_point(|cue| cue.words.start < word)];
+        self.mentions.iter_mut().for_each(|role| role.retain(|mention| mention.words.start < word));
+    }
+
+    fn sure(&self, role: Role) -> impl Iterator<Item = WordSpan> {
+        self.mentions[role as usize].iter().filter(|it| it.score >= SURE).map(|it| it.words)
+    }
+
+    fn words_in(&self, span: WordSpan) -> &[Word] {
+        let from = |word| self.words.partition_point(|it| it.span.start < word);
+        &self.words[from(span.start)..from(span.end)]
+    }
+
+    fn places(&self) -> HashSet<String> {
+        let is_name = |word: &&Word| (word.is_capital || !word.text.is_ascii()) && !ANY_PLACE.has(&word.text);
+        let names = self.sure(Role::Place).flat_map(|place| self.words_in(place)).filter(is_name);
+        names.map(|word| word.text.clone()).collect()
+    }
+
+    fn toll(&self, document: &Document) -> Toll {
+        toll_in(&Vec::from_iter(self.sure(Role::Casualties).map(|it| document.quote(it))).join(", "))
+    }
+
+    fn fits(&self, story: &Story) -> bool {
+        Subject::of(self.cues).is_none_or(|subject| are_kin(&subject.subtype, &story.account.subtype))
+    }
+
+    /// The incident that this sentence brings in, if it reads as the lead of another than `story`.
+    fn new_subject(&self, document: &Document, story: &Story) -> Option<Subject> {
+        let subject = Subject::of(self.cues)?;
+        let places = self.places();
+        let is_known = |cue: &Cue| {
+            let before = self.words_in(WordSpan::new(cue.words.start.saturating_sub(3), cue.words.start));
+            let mut phrase = before.iter().rev().take_while(|word| !matches!(&*word.text, "a" | "an" | ","));
+            cue.is_confident() && phrase.any(|word| KNOWN.has(&word.text))
+        };
+        let is_elsewhere =
+            !places.is_empty() && places.is_disjoint(&story.vocabulary) && story.has(Role::Place);
+        if !is_elsewhere || self.cues.iter().any(is_known) {
+            return None;
+        }
+        let toll = self.toll(document);
+        let differs = |own: Option<u64>, other| own.is_some() && own != other;
+        let has_own_toll = differs(toll.dead, story.toll.dead) || differs(toll.injured, story.toll.injured);
+        let has_own_time = is_sure(&self.mentions[Role::Time as usize]) && story.has(Role::Time);
+        let is_set_apart = starts_line(document, self.span.start) || ELSEWHERE.has(&self.words[0].text);
+        let is_new = match are_kin(&subject.subtype, &story.account.subtype) {
+            true => has_own_toll && has_own_time,
+            false => has_own_toll || has_own_time || is_set_apart,
+        };
+        is_new.then_some(subject)
+    }
+}
+
+fn is_sure(mentions: &[RoleMention]) -> bool {
+    mentions.iter().any(|mention| mention.score >= SURE)
+}
