@@ -16,11 +16,18 @@ use crate::{Error, Result};
 const MANIFEST: &str = "model.toml";
 const WEIGHTS: &str = "weights.safetensors";
 
-const SHIPPED: &[(&str, &str, &[u8])] = &[(
-    Model::DEFAULT,
-    include_str!("../../../weights/english/model.toml"),
-    include_bytes!("../../../weights/english/weights.safetensors"),
-)];
+const SHIPPED: &[(&str, &str, &[u8])] = &[
+    (
+        Model::DEFAULT,
+        include_str!("../../../weights/english/model.toml"),
+        include_bytes!("../../../weights/english/weights.safetensors"),
+    ),
+    (
+        Model::MULTILINGUAL,
+        include_str!("../../../weights/multilingual/model.toml"),
+        include_bytes!("../../../weights/multilingual/weights.safetensors"),
+    ),
+];
 
 #[derive(Clone)]
 pub struct Model {
@@ -106,8 +113,9 @@ impl Model {
         let (manifest, weights) = (folder.join(MANIFEST), folder.join(WEIGHTS));
         if !manifest.exists() {
             let help = format!(
-                "name `{}`, or a folder with the {MANIFEST} that `eventlens train` wrote",
-                Self::DEFAULT
+                "name `{}`, `{}`, or a folder with the {MANIFEST} that `eventlens train` wrote",
+                Self::DEFAULT,
+                Self::MULTILINGUAL
             );
             return Err(Mistake::new(folder.display(), "no such model").help(help).into());
         }
