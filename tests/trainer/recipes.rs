@@ -33,11 +33,13 @@ fn mistakes_are_named_before_any_training() {
 }
 
 #[test]
-fn the_shipped_recipe_and_its_ontologies_are_sound() {
-    let recipe =
-        Recipe::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../recipes/english.toml"), None).unwrap();
-    for source in recipe.train.iter().chain(&recipe.dev) {
-        Ontology::load_from(recipe.folder_of(&source.ontology), &source.ontology).unwrap();
+fn the_shipped_recipes_and_their_ontologies_are_sound() {
+    for name in ["english-1", "english-2", "english-3", "multilingual"] {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../recipes/{name}.toml"));
+        let recipe = Recipe::read(&path, None).unwrap();
+        for source in recipe.train.iter().chain(&recipe.dev) {
+            Ontology::load_from(recipe.folder_of(&source.ontology), &source.ontology).unwrap();
+        }
+        assert!(recipe.train.iter().all(|source| !source.path.to_string_lossy().contains("dev")));
     }
-    assert!(recipe.train.iter().all(|source| !source.path.to_string_lossy().contains("dev")));
 }

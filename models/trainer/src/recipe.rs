@@ -139,6 +139,9 @@ pub struct Source {
     /// Says that a word without a label may still be a trigger.
     #[serde(default)]
     pub partly_labelled: bool,
+    /// The chance, in each epoch, that a word takes the trigger label of the same word elsewhere in the corpus.
+    #[serde(default, deserialize_with = "fraction")]
+    pub smoothing: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -174,6 +177,7 @@ impl Source {
             ids: None,
             entities: None,
             partly_labelled: false,
+            smoothing: 0.0,
         }
     }
 

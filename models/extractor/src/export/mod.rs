@@ -14,7 +14,7 @@ use self::graph::Graph;
 use self::proto::Element::{Float, Int64};
 
 /// Part of the folder's name. Raise it whenever an export of the same model would differ.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 pub const CONFIG: &str = "config.json";
 pub const TOKENIZER: &str = "tokenizer.json";

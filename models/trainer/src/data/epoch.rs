@@ -38,6 +38,9 @@ pub fn plan(
         if settings.frozen_layers == 0 {
             dataset.samples.iter_mut().for_each(|sample| sample.text.recut(random.random()));
         }
+        for (sample, word, label) in dataset.occurrences.draw(dataset.source.smoothing, &mut random) {
+            dataset.samples[sample].words[word] = label;
+        }
         let mut all = stretches(dataset, design, settings.batch_pieces / 4);
         all.shuffle(&mut random);
         let count = (all.len() as f64 * dataset.source.share_in(epoch)).ceil() as usize;

@@ -4,6 +4,7 @@ mod batch;
 mod epoch;
 mod mapping;
 mod sample;
+mod smoothing;
 
 pub use batch::{Asked, Batch, Searched};
 pub use epoch::{Stretch, plan, stretches};

@@ -10,6 +10,7 @@ use eventlens_network::input::{Text, Vocabulary};
 use wildmatch::WildMatch;
 
 use super::mapping::Mapping;
+use super::smoothing::Occurrences;
 use crate::recipe::{Entities, Recipe, Source, Task};
 
 pub struct Dataset<'r> {
@@ -19,6 +20,8 @@ pub struct Dataset<'r> {
     pub style: SpanStyle,
     pub known_types: Vec<usize>,
     pub samples: Vec<Sample>,
+    /// Empty unless the source is smoothed.
+    pub(super) occurrences: Occurrences,
 }
 
 pub struct Sample {
@@ -74,7 +77,7 @@ impl<'r> Dataset<'r> {
         vocabulary: &Vocabulary,
     ) -> Result<Self> {
         let mapping = Mapping::new(source.name.as_deref().unwrap_or_default(), documents, &ontology)?;
-        let mut samples = Vec::new();
+        let (mut samples, mut occurrences) = (Vec::new(), Occurrences::default());
         for labelled in documents {
             let document = Document::new(labelled.text.as_str());
             let has_every_trigger = labelled.has_every_trigger && !source.partly_labelled;
@@ -100,6 +103,9 @@ impl<'r> Dataset<'r> {
                     .extend(labelled.questions.iter().map(|it| question_label(&document, it, &mut ontology)));
             }
             if !document.words().is_empty() && (!words.is_empty() || !events.is_empty()) {
+                if source.smoothing > 0.0 {
+                    occurrences.add(samples.len(), &document, &words);
+                }
                 samples.push(Sample {
                     text: Text::new(&document, vocabulary)?,
                     words,
@@ -110,7 +116,7 @@ impl<'r> Dataset<'r> {
         }
         ensure!(!samples.is_empty(), "it has no labels that the {} ontology can use", ontology.name);
         let style = source.spans.unwrap_or(ontology.spans);
-        Ok(Self { source, ontology, style, known_types: mapping.known_types, samples })
+        Ok(Self { source, ontology, style, known_types: mapping.known_types, samples, occurrences })
     }
 }
 
