@@ -82,4 +82,6 @@ fn saved_predictions_are_scored_compared_and_analysed() {
     );
     assert!(eval("--predictions other.jsonl --analysis html").ok().stdout.contains("<h3>wrong span: 1"));
     eval("--save dev.jsonlines").fails_with("this is one of the inputs");
+    folder.write("squad.json", r#"{"data": []}"#);
+    folder.run("eval squad.json --predictions other.jsonl").fails_with("need a corpus of events");
 }

@@ -12,7 +12,7 @@ use eventlens_events::{Event, Mistake};
 use eventlens_extractor::Model;
 use serde_json::{Map, Value};
 
-#[derive(Args)]
+#[derive(Args, Default, PartialEq)]
 #[group(id = "analyses")]
 #[command(next_help_heading = "Analyses of arguments")]
 pub struct Options {
@@ -45,7 +45,7 @@ pub struct Options {
     save_rams: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Form {
     Text,
     Json,
@@ -56,6 +56,13 @@ pub enum Form {
 impl Options {
     pub fn form(&self) -> Option<Form> {
         self.analysis.or(self.against.as_ref().map(|_| Form::Text))
+    }
+
+    /// For a corpus of frames or questions.
+    pub fn refuse(&self, corpus: &Path) -> Result<()> {
+        let cause = "analyses and files of predictions need a corpus of events";
+        ensure!(*self == Self::default(), Mistake::new(corpus.display(), cause));
+        Ok(())
     }
 
     fn inputs<'a>(&'a self, corpus: &'a Path) -> impl Iterator<Item = (&'static str, &'a Path)> {

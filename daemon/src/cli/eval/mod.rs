@@ -61,11 +61,15 @@ enum Format {
 
 pub fn run(options: Options) -> Result<ExitCode> {
     if FrameCorpus::is_in(&options.corpus) {
+        options.analyses.refuse(&options.corpus)?;
         return frames::run(&options);
     }
     ensure!(options.models.len() <= 1, "several models are compared only on labelled frames; name one");
     match Corpus::read(&options.corpus)? {
-        corpus if corpus.format == corpus::Format::Squad => questions::run(&options, corpus),
+        corpus if corpus.format == corpus::Format::Squad => {
+            options.analyses.refuse(&options.corpus)?;
+            questions::run(&options, corpus)
+        }
         corpus => events::run(&options, corpus),
     }
 }
