@@ -83,4 +83,15 @@ await inVsCode({ folder: process.cwd(), settings }, async (page) => {
     await label("life.die ✓");
     assert(readFileSync("eventlens-corrections.toml", "utf8").includes(`document = "${name}"`));
   }
+
+  await runCommand(page, "eventlens: Focus on Incidents View");
+  const incident = page.locator(".pane .monaco-list-row", { hasText: /Herat.*2018-01-22/ }).first();
+  writeFileSync("2018-01-23.txt", "A suicide bombing killed three soldiers in Herat on Monday.\n");
+  await incident.hover();
+  await incident.getByRole("button", { name: "Fix a Value" }).click();
+  await pick(page, "dead");
+  await see(".quick-input-title", "Fix dead");
+  await page.locator(".quick-input-box input").fill("44");
+  await page.keyboard.press("Enter");
+  await see(".pane .monaco-list-row", /Herat.*44 dead/);
 });
