@@ -17,7 +17,6 @@ fn counts(rows: &[Value]) -> Vec<usize> {
 }
 
 #[test]
-#[ignore = "needs a model that finds frames"]
 fn paths_saved_results_and_watched_folders_give_one_table() {
     let site = Site::watching(&[FIRST, UPDATE, OTHER]);
     site.run("extract reports --with-text -o saved.jsonl");
@@ -40,7 +39,6 @@ fn paths_saved_results_and_watched_folders_give_one_table() {
 }
 
 #[test]
-#[ignore = "needs a model that finds frames"]
 fn a_subscriber_hears_of_new_changed_and_removed_rows() {
     let site = Site::watching(&[FIRST]);
     let session = site.connect();
@@ -58,7 +56,6 @@ fn a_subscriber_hears_of_new_changed_and_removed_rows() {
 }
 
 #[test]
-#[ignore = "needs a model that finds frames"]
 fn corrections_outlast_the_daemon_and_are_listed_and_undone_like_any_other() {
     let site = Site::watching(&[FIRST, UPDATE, OTHER]);
     site.run("incidents --split reports/2018-01-24.txt");

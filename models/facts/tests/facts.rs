@@ -133,6 +133,11 @@ fn tolls_are_read() {
         Two people - both in their twenties - were killed and another critically injured. => 2 1 ?
         Ruiz died at 20:15, doctors said. => 1 ? ?
         A suicide bomber struck a market. => ? ? ?
+        A Peruvian was shot dead. => 1 ? ?
+        It is not known if anyone was injured. => ? ? ?
+        Gunmen killed a man, employee of a mine. => 1 ? ?
+        A woman, along with her two sons, drowned. => 3 ? ?
+        It carried 26 sailors, two of whom suffered injuries. => ? 2 ?
         Forty cattle died. => ? ? ?
         दो बसों की टक्कर में कम से कम १२ लोगों की मौत हो गई और 30 से अधिक घायल हो गए। => 12+ 30+ ?
         दो चालकों समेत तीन लोगों की मौत हो गई। => 3 ? ?
@@ -150,6 +155,7 @@ fn mentions_are_fused_and_never_added() {
         [Five died]. [Two died] on the spot. [The driver died] later. => 5 ? ?
         [Ten died] at first. Crews dug. The [death toll rose to 31]. => 31 ? ?
         It [killed 12 people]. A fire in 1990 [killed 87 people]. => 12 ? ?
+        [A woman was killed]. On March 4, [two were injured] there. => 1 ? ?
         [Dozens were injured]. [The driver was injured] too. => ? ? ?
         It [killed two people] and injured nine. Elsewhere 40 died. => 2 9 ?";
     check(cases, |text| {

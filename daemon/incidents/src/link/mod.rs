@@ -2,7 +2,7 @@
 
 mod time;
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use self::time::Time;
 pub(crate) use self::time::Timing;
@@ -29,6 +29,8 @@ const KIN: [&[&str]; 5] = [
 #[derive(Clone, Debug)]
 pub(crate) struct Profile {
     pub digest: u64,
+    /// Of the sentence that names it.
+    sentence: u64,
     pub time: Time,
     /// The terms by which reports that may be linked to it are found.
     pub keys: Vec<Term>,
@@ -44,6 +46,7 @@ pub(crate) struct Profile {
     /// All of the above, and the places round its own.
     mentioned: Vec<Term>,
     venues: u16,
+    weekdays: u16,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,6 +78,7 @@ impl Profile {
         let leading = renamed(&wording.leading);
         Self {
             digest: report.digest,
+            sentence: xxh3_64(report.trigger.sentence.as_bytes()),
             kind: report.kind().into(),
             dead: report.toll.dead,
             injured: report.toll.injured,
@@ -85,6 +89,7 @@ impl Profile {
             leading_names: leading.iter().copied().filter(|term| names.contains(term)).collect(),
             names: names.into_iter().filter(|&term| !is_broad(term)).collect(),
             venues: wording.venues,
+            weekdays: wording.weekdays,
             time,
             places,
             leading,
@@ -101,6 +106,11 @@ impl Profile {
         terms.len() - self.mentions(terms)
     }
 
+    /// Whether one text gives the two as different incidents.
+    pub fn is_told_from(&self, other: &Self) -> bool {
+        self.digest == other.digest && self.sentence != other.sentence
+    }
+
     /// Whether two reports that share so many keys are worth comparing. No other pair is ever linked.
     pub fn is_plausible(shared_keys: usize, fewer_keys: usize, are_dated: bool) -> bool {
         are_dated || shared_keys >= 2 && shared_keys * 12 >= fewer_keys
@@ -108,7 +118,7 @@ impl Profile {
 
     pub fn link(&self, other: &Self) -> Option<Link> {
         let (_, timing) = self.time.against(&other.time);
-        if timing == Timing::Apart || self.digest == other.digest {
+        if timing == Timing::Apart || self.is_told_from(other) {
             return None;
         }
         let score = self.wording(other) + self.time_and_place(other, timing) + self.kind_and_toll(other);
@@ -143,12 +153,13 @@ impl Profile {
             places_differ && self.mentions(&other.places).max(other.mentions(&self.places)) == 0;
         // A flood is reported street by street, so its reports have little else in common.
         let is_widespread = self.time.is_lasting() && other.time.is_lasting();
-        let venues_differ = self.venues.min(other.venues) > 0 && self.venues & other.venues == 0;
+        let differ = |one: u16, two: u16| one.min(two) > 0 && one & two == 0 && !is_widespread;
         time + when(places_agree, 0.4)
             + when(places_differ, -1.0)
             + when(places_clash, -2.0)
             + when(is_widespread && places_agree && timing >= Timing::Near, 2.0)
-            + when(venues_differ && !is_widespread, -2.5)
+            + when(differ(self.venues, other.venues), -2.5)
+            + when(timing == Timing::Unknown && differ(self.weekdays, other.weekdays), -1.5)
     }
 
     fn kind_and_toll(&self, other: &Self) -> f32 {

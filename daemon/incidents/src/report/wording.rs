@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use eventlens_events::{Document, Mention, WordSpan};
-use eventlens_facts::month_and_day;
 use eventlens_facts::words::{List, plain, words};
+use eventlens_facts::{month_and_day, weekday_in};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -39,6 +39,8 @@ pub(crate) struct Wording {
     pub month_and_day: Option<(i8, i8)>,
     /// A bit for each of [`VENUES`] that the lead names.
     pub venues: u16,
+    /// And one for each day of the week.
+    pub weekdays: u16,
 }
 
 impl Wording {
@@ -64,6 +66,11 @@ impl Wording {
             words: first(all.iter().map(|it| it.0), MOST_WORDS),
             leading: first(all.iter().map(|it| it.0), MOST_LEADING),
             month_and_day: month_and_day(&lead),
+            weekdays: spellings
+                .iter()
+                .take(2 * LEAD_WORDS)
+                .filter_map(|it| weekday_in(it))
+                .fold(0, |all, day| all | 1 << day as u8),
             venues: (0..).zip(&VENUES).map(|(bit, list)| u16::from(names_venue(list)) << bit).sum(),
         }
     }

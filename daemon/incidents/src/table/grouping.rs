@@ -44,7 +44,7 @@ fn agree(graph: &Graph, one: &[NodeId], other: &[NodeId]) -> bool {
     let mut pairs =
         one.iter().flat_map(|&a| other.iter().map(move |&b| (&graph[a].profile, &graph[b].profile)));
     let best = pairs.clone().map(|(a, b)| a.time.against(&b.time)).max();
-    best.is_some_and(|(_, timing)| timing > Timing::Doubtful) && pairs.all(|(a, b)| a.digest != b.digest)
+    best.is_some_and(|(_, timing)| timing > Timing::Doubtful) && pairs.all(|(a, b)| !a.is_told_from(b))
 }
 
 struct Groups<'a> {

@@ -62,7 +62,7 @@ fn is_plural(word: &str) -> bool {
     word.len() > 3 && word.ends_with('s') && !word.ends_with("ss") && !word.ends_with("us")
 }
 
-fn is_content(words: &[Word], place: usize) -> bool {
+pub fn is_content(words: &[Word], place: usize) -> bool {
     let word = at(words, place);
     let lists =
         [&AND, &AUXILIARY, &PREPOSITION, &BREAK, &OTHER_FUNCTION, &ONE, &OWNER, &INCLUDING, &UNCERTAIN];
@@ -136,7 +136,7 @@ fn group_at(words: &[Word], start: usize) -> Result<Group, usize> {
         let is_aside = word == "both" && matches!(before(words, start, 1), "," | "-" | "—");
         let is_part = is_aside
             || at(words, end) == "of" && matches!(at(words, end + 1), "them" | "whom" | "those" | "these");
-        let count = if before(words, start, 1) == "no" { 0 } else { count };
+        let count = if matches!(before(words, start, 1), "no" | "any") { 0 } else { count };
         let at_least = is_over || is_lower_bound(words, start);
         let group = Group { at_least, is_part, ..group(Some(count), end, Kind::Numbered) };
         return Ok(Group { start: start_of_number(words, start), ..group });
@@ -192,6 +192,7 @@ fn end_of_numbered(words: &[Word], start: usize, count: u64, after: usize) -> Op
         || is_age
         || is_month(next)
         || has_noun(&UNIT, next)
+        || next.starts_with("year-")
     {
         return None;
     }

@@ -10,7 +10,7 @@ crate::lists! {
         trooper officer official constable cop inspector major captain sailor firefighter militant terrorist rebel maoist \
         naxal attacker bomber assailant suspect commander leader journalist tourist pilgrim devotee victim occupant \
         owner trader vendor miner climber actor singer dancer protester bystander passerby passer-by patient \
-        *-old *-in-law policeman fisherman businessman gunman fireman serviceman policewoman \
+        *-old *-in-law *-woman *-man policeman fisherman businessman gunman fireman serviceman policewoman \
         व्यक्ति शख्स आदमी युवक युवती महिला बच्चा बच्ची बालक बालिका किशोर किशोरी मासूम छात्र छात्रा चालक मजदूर कर्मचारी किसान जवान \
         सैनिक आतंकी पति पत्नी मां पिता बेटा बेटे बेटी पुत्र पुत्री भाई बहन वृद्ध बुजुर्ग \
         ব্যক্তি* যুবক* যুবতী* মহিলা* শিশু* কিশোর* বালক* বালিকা* ছাত্র* চালক* শ্রমিক* কর্মী* জওয়ান* জঙ্গি* যাত্রী* গ্রামবাসী* \
@@ -55,6 +55,9 @@ crate::lists! {
         जबकि कि लेकिन";
     pub OTHER_FUNCTION = "the who whom which among or not this these those them all it he she they him \
         critically seriously severely badly grievously slightly fatally allegedly sustained suffered received";
+    /// These stand between a subject and its word of harm.
+    pub BETWEEN = "declared pronounced brought found later sustained suffered shot";
+    pub NOT_ONE = "and were are have they no not nor if whether anyone anybody nobody none who that";
     pub UNCERTAIN = "feared fear fears could may might would will expected likely presumed आशंका अंदेशा আশঙ্কা";
 
     /// Verbs whose victims come after them.

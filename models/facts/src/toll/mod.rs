@@ -71,7 +71,7 @@ fn is_elsewhen(words: &[Word]) -> bool {
                 (first, second),
                 ("last", "year" | "month" | "week") | ("earlier", "this") | ("each", "year")
             )
-            || matches!(first, "in" | "since" | "last") && is_month
+            || (matches!(first, "in" | "since" | "last") || first == "on" && pair[0].is_capital) && is_month
             || is_year && (matches!(first, "in" | "since" | "the" | "a" | ",") || pair[0].is_capital)
     })
 }
@@ -89,7 +89,7 @@ fn fuse<'a>(claims: impl Iterator<Item = &'a Claim> + Clone) -> Option<Statement
             (None, Some(count)) => new.weight > Weight::Partial && count > 2,
             (Some(before), Some(count)) if before == count => new.at_least || new.weight > old.weight,
             (Some(before), Some(count)) => {
-                let is_lead = next.rank <= 1 && old.weight < Weight::Total;
+                let is_lead = next.rank <= 1 && old.weight < Weight::Total && count <= 3 * before + 2;
                 count > before
                     && (is_lead
                         || old.weight == Weight::Partial

@@ -2,10 +2,10 @@
 
 use eventlens_events::{Harm, WordSpan};
 
-use super::groups::{Group, Kind, groups, is_lower_bound, start_of_number};
+use super::groups::{Group, Kind, groups, is_content, is_lower_bound, start_of_number};
 use super::lexicon::*;
 use crate::number::number_at;
-use crate::words::{Word, at, before};
+use crate::words::{List, Word, at, before};
 
 /// A subject stands at most this many words before its verb, and a toll's number as many after "toll".
 const REACH: usize = 16;
@@ -108,7 +108,7 @@ impl Reader<'_> {
     fn is_asserted(&self, place: usize) -> bool {
         let words = self.words;
         let (last, word, next) = (before(words, place, 1), at(words, place), at(words, place + 1));
-        let is_near = |list: &crate::words::List| (1..=3).any(|steps| list.has(before(words, place, steps)));
+        let is_near = |list: &List| (1..=3).any(|steps| list.has(before(words, place, steps)));
         let is_feared = is_near(&UNCERTAIN)
             || !word.is_ascii() && (1..=3).any(|steps| UNCERTAIN.has(at(words, place + steps)));
         // "The injured", "succumbed to his injuries" and "fighting for their lives" count nobody.
@@ -201,38 +201,40 @@ impl Reader<'_> {
         }
     }
 
-    /// "Ana Ruiz died", "he was declared dead" and "killing her" have no noun, but the grammar tells the number.
+    /// "Ana Ruiz died", "a Peruvian was hurt" and "killing him" have no known noun, but their grammar is singular.
     fn is_of_one(&self, place: usize) -> bool {
         let (words, word) = (self.words, at(self.words, place));
-        let is_verb = |it: &usize| {
-            AUXILIARY.has(at(words, *it))
-                || at(words, *it).ends_with("ly")
-                || matches!(
-                    at(words, *it),
-                    "declared" | "pronounced" | "brought" | "found" | "later" | "sustained" | "suffered"
-                )
+        let is_verbal = |it: usize| {
+            AUXILIARY.has(at(words, it)) || BETWEEN.has(at(words, it)) || at(words, it).ends_with("ly")
         };
-        let Some(subject) = (0..place).rev().take(5).find(|it| !is_verb(it)) else { return false };
-        let name = (0..=subject).rev().take_while(|&it| words[it].is_capital).last();
-        let is_one_name =
-            name.is_some_and(|start| !AND.has(before(words, start, 1))) && !at(words, subject).ends_with('s');
-        let is_plural =
-            words[subject..place].iter().any(|it| matches!(&*it.text, "were" | "are" | "have" | "they"));
-        let is_said = matches!(word, "died" | "succumbed") || at(words, subject + 1) == "was";
-        let is_pronoun = matches!(at(words, subject), "he" | "she");
-        word == "dies"
-            || at(words, place + 1) == "him"
-            || !is_plural && is_said && (is_one_name || is_pronoun)
+        let Some(subject) = (0..place).rev().take(5).find(|&it| !is_verbal(it)) else { return false };
+        let has = |list: &List, from: usize| words[from..place].iter().any(|it| list.has(&it.text));
+        let (noun, clause) = (at(words, subject), subject.saturating_sub(3));
+        let is_singular = !noun.ends_with('s') && !has(&NOT_ONE, clause) && !THING.has(noun);
+        // A headline leaves out its "was".
+        let is_headline = self.found.is_empty()
+            && matches!(word, "killed" | "injured")
+            && PREPOSITION.has(at(words, place + 1))
+            && is_content(words, subject);
+        let is_named = words[subject].is_capital || matches!(noun, "he" | "she");
+        let is_said = at(words, subject + 1) == "was" && !NOUN.has(word)
+            || is_named && matches!(word, "died" | "succumbed");
+        word == "dies" || at(words, place + 1) == "him" || is_singular && (is_said || is_headline)
     }
 
     fn state_of(&mut self, harm: Harm, victims: &[Group], place: usize) {
         let (first, last) = (victims[0], victims[victims.len() - 1]);
         let mut count = victims.iter().filter_map(|group| group.count).reduce(u64::saturating_add);
         let mut at_least = victims.iter().any(|group| group.at_least || group.count.is_none());
-        let is_definite = first.kind == Kind::Bare && first.start > 0 || first.kind == Kind::Related;
+        let is_definite = first.kind == Kind::Bare && first.start > 0
+            || first.kind == Kind::Related && first.count < Some(2);
         let is_partial = first.is_part || is_definite && victims.len() == 1 || count == Some(0);
         // "Two died on the spot and three others died in hospital."
-        if let Some(earlier) = self.found.last().filter(|earlier| earlier.harm == harm && first.is_further) {
+        if let Some(earlier) = self
+            .found
+            .last()
+            .filter(|earlier| earlier.harm == harm && earlier.count != count && first.is_further)
+        {
             at_least |= earlier.at_least;
             count = [earlier.count, count].into_iter().flatten().reduce(u64::saturating_add);
         }
@@ -289,16 +291,20 @@ impl Reader<'_> {
         let is_near = |group: &Group| place - group.end <= reach;
         let is_governed = |group: &Group| {
             let last = before(words, group.start, 1);
-            last.is_ascii() && PREPOSITION.has(last)
+            last.is_ascii() && PREPOSITION.has(last) && !joins(words, group.start)
         };
+        // In "26 sailors, two of whom were hurt" the verb is said of the part.
+        let is_part_of = |it: &&Group| it.is_part && at(words, it.end) == "of" && place - it.end <= 5;
+        let is_unbroken = |it: &&Group| !words[it.end..place].iter().any(|word| word.text == ",");
+        if let Some(part) = free.last().filter(is_part_of).filter(is_unbroken) {
+            return vec![*part];
+        }
         // "Five members of a family" and "two people riding with a friend" are their first group.
         let last = (free
             .iter()
             .rposition(|it| is_near(it) && !it.is_part && !is_governed(it) && it.kind != Kind::Bare))
         .filter(|&it| {
-            free[it + 1..]
-                .iter()
-                .all(|next| next.is_part || is_governed(next) || !AND.has(before(words, next.start, 1)))
+            free[it + 1..].iter().all(|next| next.is_part || is_governed(next) || !joins(words, next.start))
         })
         .or_else(|| free.iter().rposition(|it| is_near(it) && !it.is_part && !is_governed(it)))
         .or_else(|| free.iter().rposition(|it| place - it.end <= 4));
@@ -319,16 +325,23 @@ impl Reader<'_> {
             rest.iter().all(is_aside) || points_back && rest.len() < 8 && rest.iter().all(is_phrase);
         first.is_part == second.is_part
             && is_close
-            && (AND.has(&link.text) || link.text == "," || link.text == "-" && rest.is_empty())
+            && (joins(self.words, second.start) || link.text == "," || link.text == "-" && rest.is_empty())
     }
 
     /// Commas alone may only rename, as in "a man, a farmer,". A headline lists with them.
     fn listed(&self, groups: &[Group]) -> Vec<Group> {
-        let is_list = groups[1..].iter().any(|group| AND.has(before(self.words, group.start, 1)));
-        let is_renaming = |group: &Group| group.kind == Kind::Introduced && group.count == Some(1);
+        let is_list = groups[1..].iter().any(|group| joins(self.words, group.start));
+        let is_renaming = |group: &Group| {
+            group.count == Some(1) && [group, &groups[0]].iter().any(|it| it.kind == Kind::Introduced)
+        };
         let rest = groups[1..].iter().filter(|group| is_list || !is_renaming(group));
         groups[..1].iter().chain(rest).copied().collect()
     }
+}
+
+/// Whether "and" or "along with" stands before a word.
+fn joins(words: &[Word], place: usize) -> bool {
+    AND.has(before(words, place, 1)) || [2, 1].map(|steps| before(words, place, steps)) == ["along", "with"]
 }
 
 fn is_loss(word: &str) -> bool {
