@@ -120,10 +120,11 @@ impl<'a> Inquiry<'a> {
     /// The questions that a reply answers.
     pub fn read(&self, reply: &str) -> Result<Vec<Answer<'a>>, Unparsed> {
         let lines = self.roles.iter().zip(lines_of(reply, self.roles.len())?);
-        let answers = lines.filter_map(|(role, line)| {
-            // Models often repeat the question.
-            let line = line?.trim_start_matches('*');
-            let line = line.strip_prefix(&self.question(role)).unwrap_or(line).trim_matches(['*', ' ']);
+        let answers = lines.filter_map(|(role, lines)| {
+            // Models often repeat the question, and answer after it or below it.
+            let question = self.question(role);
+            let lines = lines.iter().map(|line| line.trim_start_matches('*').trim_start_matches(&question));
+            let line = lines.map(|line| line.trim_matches(['*', ' '])).find(|line| !line.is_empty())?;
             let bare = line.trim_matches(['.', '"', '“', '”', '\'', ' ']);
             let is_answer = !bare.is_empty() && !bare.eq_ignore_ascii_case(NO_ANSWER);
             let forms = [line, line.trim_end_matches('.'), bare];
@@ -232,23 +233,27 @@ fn passage_around(document: &Document, trigger: WordSpan) -> WordSpan {
     )
 }
 
-/// Each question's line of a reply: by its number, or without numbers if there is just one line a question.
-fn lines_of(reply: &str, count: usize) -> Result<Vec<Option<&str>>, Unparsed> {
+/// The lines of a reply for each question: from its number on, or without numbers if there is just one each.
+fn lines_of(reply: &str, count: usize) -> Result<Vec<Vec<&str>>, Unparsed> {
     let lines: Vec<_> = reply.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-    let with_number = |number: usize| {
-        lines.iter().find_map(|line| {
-            let rest = line
-                .trim_start_matches('*')
-                .strip_prefix(&number.to_string())?
-                .strip_prefix(['.', ')', ':'])?;
-            // "1.5 million" is no first answer.
-            (!rest.starts_with(|c: char| c.is_ascii_digit())).then(|| rest.trim_start_matches('*').trim())
-        })
-    };
-    let numbered: Vec<_> = (1..=count).map(with_number).collect();
-    match numbered.iter().any(Option::is_some) {
-        true => Ok(numbered),
-        false if lines.len() == count => Ok(lines.into_iter().map(Some).collect()),
-        false => Err(Unparsed),
+    let (mut parts, mut current) = (vec![Vec::new(); count], None);
+    for &line in &lines {
+        let numbered = split_number(line);
+        current = numbered.map_or(current, |(number, _)| number.checked_sub(1));
+        if let Some(part) = current.and_then(|index| parts.get_mut(index)) {
+            part.push(numbered.map_or(line, |(_, rest)| rest));
+        }
     }
+    match parts.iter().all(Vec::is_empty) {
+        false => Ok(parts),
+        true if lines.len() == count => Ok(lines.into_iter().map(|line| vec![line]).collect()),
+        true => Err(Unparsed),
+    }
+}
+
+fn split_number(line: &str) -> Option<(usize, &str)> {
+    let (number, rest) = line.trim_start_matches('*').split_once(['.', ')', ':'])?;
+    // "1.5 million" is no first answer.
+    let number = number.parse().ok().filter(|_| !rest.starts_with(|c: char| c.is_ascii_digit()))?;
+    Some((number, rest.trim_start_matches(['*', ' '])))
 }

@@ -41,6 +41,7 @@ fn replies_are_read_as_models_write_them() {
         "1. Zoë's driver\n2. Kabul\n3. No answer",
         "Here are the answers:\n\n2) \"kabul\".\n1) Zoe\u{308}’s driver.\n",
         "**1.** Who is the victim of the event killed? Zoë 's driver\r\n2. **Kabul**\r\n3. no answer.",
+        "1. Who is the victim of the event killed?\n\nZoë's driver\n2. Kabul\nIt says so.\n3.\n4. truck",
         "Zoë's driver\nKabul\nNo answer",
     ] {
         assert_eq!(read(reply).unwrap(), "victim=Zoë's driver, place=Kabul", "{reply}");

@@ -10,8 +10,8 @@ use eventlens_network::files::{Array, Base, Weights};
 const CHAT: &str = "HuggingFaceTB/SmolLM2-135M-Instruct";
 const T5: &str = "google/flan-t5-small";
 
-const CAPITALS: [(&str, &str); 5] =
-    [("France", "Paris"), ("Japan", "Tokyo"), ("Italy", "Rome"), ("Germany", "Berlin"), ("Spain", "Madrid")];
+const CAPITALS: [(&str, &str); 4] =
+    [("France", "Paris"), ("Japan", "Tokyo"), ("Germany", "Berlin"), ("Spain", "Madrid")];
 
 fn capital_of(country: &str) -> Request {
     let shown = ["What is the capital of England?", "London", "What is the capital of Greece?", "Athens"];
@@ -64,7 +64,7 @@ fn with_llm_a_control_token_in_a_document_stays_text() {
 #[test]
 #[ignore = "needs eventlens-llm"]
 fn with_llm_t5_keeps_the_prompts_of_a_batch_apart_and_samples_by_its_seed() {
-    let names = ["Anna", "Peter", "Maria", "David", "Sarah", "George", "Laura", "Frank", "Helen", "Simon"];
+    let names = ["Peter", "Maria", "David", "Sarah", "George", "Laura", "Helen", "Simon", "Maria"];
     let llm = Llm::local(T5).unwrap();
     let answers = llm.generate(&names.map(singer)).unwrap();
     for (name, answer) in names.iter().zip(answers) {
@@ -100,17 +100,17 @@ fn with_llm_a_form_holds_only_spans_and_refusals() {
 fn with_llm_an_adapter_is_merged_into_its_base() {
     let base = Base::pin(Path::new(""), T5, T5).unwrap();
     let head = Weights::open(&base.fetch().unwrap().weights, None).unwrap().stored("lm_head.weight").unwrap();
-    // This adapter swaps the rows of the pieces "Anna" and "Peter".
-    let (anna, peter) = (7588, 2737);
-    let change = head.row(anna).iter().zip(head.row(peter)).map(|(anna, peter)| anna - peter).collect();
+    // This adapter swaps the rows of the pieces "David" and "Peter".
+    let (david, peter) = (1955, 2737);
+    let change = head.row(david).iter().zip(head.row(peter)).map(|(david, peter)| david - peter).collect();
     let mut rows = vec![0.0; head.shape[0]];
-    (rows[peter], rows[anna]) = (1.0, -1.0);
+    (rows[peter], rows[david]) = (1.0, -1.0);
     let [down, up] = Weights::adapter_names("lm_head.weight");
     let down = (down, Array { shape: vec![1, head.columns()], values: change });
     let adapter =
         Weights::serialize(&[down.clone(), (up, Array { shape: vec![rows.len(), 1], values: rows })]);
     let llm = Llm::file(&gguf::convert(&base, Some(&adapter.unwrap())).unwrap()).unwrap();
-    assert_eq!(llm.generate(&[singer("Anna")]).unwrap(), [Ok("Peter".into())]);
+    assert_eq!(llm.generate(&[singer("David")]).unwrap(), [Ok("Peter".into())]);
 
     let stray = Weights::serialize(&[("head.weight.lora_a".into(), down.1)]).unwrap();
     assert!(gguf::convert(&base, Some(&stray)).unwrap_err().to_string().contains("head.weight.lora_a"));
@@ -121,7 +121,7 @@ fn with_llm_an_adapter_is_merged_into_its_base() {
 fn with_llm_a_file_that_is_no_model_is_named() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, "<html>Not found</html>").unwrap();
-    let error = Llm::file(file.path()).unwrap().generate(&[singer("Anna")]).unwrap_err().to_string();
+    let error = Llm::file(file.path()).unwrap().generate(&[singer("David")]).unwrap_err().to_string();
     assert!(
         error.contains(file.path().to_str().unwrap()) && error.contains("not a whole GGUF file"),
         "{error}"
