@@ -1,6 +1,7 @@
 //! `eventlens baseline`: scores a language model that is only prompted.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -36,7 +37,7 @@ pub struct Options {
 
     /// Score only the first so many events
     #[arg(long, value_name = "EVENTS")]
-    limit: Option<usize>,
+    limit: Option<NonZeroUsize>,
 
     /// A built-in ontology, or a TOML file [default: the built-in one that has the corpus's types]
     #[arg(long, value_name = "NAME|FILE")]
@@ -68,7 +69,7 @@ pub fn run(options: Options) -> Result<ExitCode> {
         }
     };
     let ontology = ontology_for(&documents, options.ontology.as_deref()).with_context(|| origin.clone())?;
-    let limit = options.limit.unwrap_or(usize::MAX);
+    let limit = options.limit.map_or(usize::MAX, NonZeroUsize::get);
     let texts: Vec<_> = documents.iter().filter(|it| has_arguments(it)).take(limit).map(with_words).collect();
     let inquiries = texts.iter().flat_map(|(labelled, document)| {
         let events = labelled.events.iter().filter(|event| event.arguments.is_some());
