@@ -7,6 +7,7 @@ mod eval_frames;
 mod extract;
 mod folders;
 mod formats;
+mod generator;
 mod ontology;
 mod program;
 mod questions;

@@ -41,3 +41,12 @@ fn what_cannot_be_asked_is_refused() {
     folder.run("questions plain.jsonl").fails_with("plain.jsonl: it has no labelled arguments");
     folder.run("questions plain.jsonl --prompt {passage}").fails_with("both {passage} and {answer}");
 }
+
+#[test]
+#[ignore = "needs eventlens-llm"]
+fn each_argument_gets_a_question_with_llm() {
+    let pairs = pairs(corpus("life.die").run("questions corpus.jsonl --method generated"));
+    let answers = Vec::from_iter(pairs.iter().map(|(_, answer)| answer.as_deref()));
+    assert_eq!(answers, [Some("three soldiers"), Some("Kabul")]);
+    assert!(pairs[0].0 != pairs[1].0 && pairs[0].0.ends_with('?'), "{pairs:?}");
+}

@@ -76,6 +76,7 @@ fn weights(shape: &Shape, pieces: usize) -> Vec<u8> {
     let mut random = StdRng::seed_from_u64(1);
     let tensors = shape.tensors().into_iter().map(|name| {
         let (shape, middle, spread) = match &name {
+            name if name.contains("decoder.final") => (vec![WIDTH], shape.head().1.recip() as f32, 0.1),
             name if name.contains("layer_norm") => (vec![WIDTH], 1.0, 0.1),
             name if name.contains("relative_attention_bias") => (vec![32, 2], 0.0, 0.5),
             name if name.contains(".block.") => (vec![WIDTH, WIDTH], 0.0, 0.1),

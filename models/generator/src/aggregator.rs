@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use eventlens_events::{Document, FrameRoles, FrameValue, Mention, WordSpan};
-use eventlens_frames::{Account, Aggregator, Grounded, RoleMention};
+use eventlens_frames::{Account, Aggregator, AggregatorError, Grounded, RoleMention};
 use eventlens_llm_client::{Llm, Request, gguf};
 
 use crate::prompt::{NO_ANSWER, Prompt, Prompting, spell};
@@ -19,7 +19,6 @@ pub struct Generated {
     refused: AtomicUsize,
 }
 
-#[derive(Debug, PartialEq)]
 enum Verdict {
     Shown(FrameValue),
     NoAnswer,
@@ -48,11 +47,7 @@ impl Generated {
 }
 
 impl Aggregator for Generated {
-    fn aggregate(
-        &self,
-        document: &Document,
-        account: &Account,
-    ) -> Result<FrameRoles, Box<dyn std::error::Error + Send + Sync>> {
+    fn aggregate(&self, document: &Document, account: &Account) -> Result<FrameRoles, AggregatorError> {
         let prompts = self.prompting.prompts(document, account);
         let requests = prompts.iter().map(|prompt| self.request(document, prompt));
         let answers = self.llm.generate(&requests.collect::<Result<Vec<_>>>()?)?;
@@ -112,13 +107,14 @@ mod tests {
     use super::*;
 
     /// The evidence of a value that is shown. The passage is the first sentence, with or without a mention.
-    fn evidence(answer: &str, mention: Option<WordSpan>) -> Result<Vec<String>, Verdict> {
+    fn evidence(answer: &str, mention: Option<WordSpan>) -> Result<Vec<String>, &'static str> {
         let document = Document::new("A flood killed 3 and injured 12 in Lima. A fire hit Oslo.");
         let prompt = Prompt { text: String::new(), words: document.sentences()[0].range().collect() };
         let mentions = Vec::from_iter(mention.map(|words| RoleMention { words, score: 1.0 }));
         match judge(answer, &document, &prompt, &mentions) {
             Verdict::Shown(value) => Ok(value.evidence.into_iter().map(|it| it.text).collect()),
-            other => Err(other),
+            Verdict::NoAnswer => Err("no answer"),
+            Verdict::Refused => Err("refused"),
         }
     }
 
@@ -127,11 +123,11 @@ mod tests {
         let toll = Some(WordSpan::new(2, 7));
         assert_eq!(evidence("3 dead", toll), Ok(vec!["killed 3 and injured 12".into()]));
         assert_eq!(evidence("in Lima", None), Ok(vec!["in Lima".into()]));
-        assert_eq!(evidence(" N.A.", toll), Err(Verdict::NoAnswer));
+        assert_eq!(evidence(" N.A.", toll), Err("no answer"));
         for (answer, mention) in
             [("12 dead", toll), ("3 dead in Oslo", toll), ("heavy rain", None), ("Oslo", None)]
         {
-            assert_eq!(evidence(answer, mention), Err(Verdict::Refused), "{answer}");
+            assert_eq!(evidence(answer, mention), Err("refused"), "{answer}");
         }
     }
 }

@@ -15,7 +15,18 @@ use crate::prompt::Prompting;
 const MANIFEST: &str = "generator.toml";
 const ADAPTER: &str = "adapter.safetensors";
 
-const SHIPPED: &[(Writes, &str, &[u8])] = &[];
+const SHIPPED: &[(Writes, &str, &[u8])] = &[
+    (
+        Writes::Answers,
+        include_str!("../../weights/flan-t5-small/generator.toml"),
+        include_bytes!("../../weights/flan-t5-small/adapter.safetensors"),
+    ),
+    (
+        Writes::Questions,
+        include_str!("../../weights/flan-t5-small-questions/generator.toml"),
+        include_bytes!("../../weights/flan-t5-small-questions/adapter.safetensors"),
+    ),
+];
 
 pub struct Generator {
     pub manifest: Manifest,

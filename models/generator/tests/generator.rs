@@ -2,18 +2,53 @@ use std::path::Path;
 
 use eventlens_events::corpus::Corpus;
 use eventlens_events::{CharSpan, Document, Ontology};
-use eventlens_frames::FrameCorpus;
+use eventlens_frames::{Account, Aggregator, FrameCorpus};
 use eventlens_generator::prompt::{MOST_WORDS, Prompt, Prompting, answer};
 use eventlens_generator::questions::Questions;
+use eventlens_generator::{Generated, Generator, Vocabulary, Writes};
 use serde_json::{Value, json};
 
 const SHORT: Prompting = Prompting { questions: true, passage_words: 5 };
 
-fn prompts(prompting: Prompting, text: &str, mentions: Value) -> [Prompt; 6] {
+fn report(text: &str, mentions: Value) -> (Document, Account) {
     let line = json!({"event_type": "land_slide", "text": text, "mentions": mentions, "aggregated": {}});
     let record = FrameCorpus::parse("", &line.to_string(), Path::new("")).records.remove(0);
     let document = Document::new(text);
-    prompting.prompts(&document, &record.account(&document).unwrap())
+    let account = record.account(&document).unwrap();
+    (document, account)
+}
+
+fn prompts(prompting: Prompting, text: &str, mentions: Value) -> [Prompt; 6] {
+    let (document, account) = report(text, mentions);
+    prompting.prompts(&document, &account)
+}
+
+fn shipped() -> Generator {
+    Generator::open(Writes::Answers.shipped(), Writes::Answers).unwrap()
+}
+
+#[test]
+fn the_shipped_vocabulary_refuses_other_scripts_but_not_a_foreign_name() {
+    let vocabulary = Vocabulary::read(&shipped().manifest.base.tokenizer().unwrap()).unwrap();
+    vocabulary.check_script("A flood hit Łódź and then the town of Santamaría (पटना).").unwrap();
+    for text in ["पटना में बाढ़ से 4 की मौत", "ঢাকায় আগুন", "北京发生地震 on Monday", "Пожар в Москве унёс жизни"]
+    {
+        assert!(vocabulary.check_script(text).unwrap_err().to_string().contains("mt5-base.toml"));
+    }
+}
+
+#[test]
+#[ignore = "needs eventlens-llm"]
+fn the_shipped_generator_answers_english_and_refuses_hindi_with_llm() {
+    let generated = Generated::open(&shipped()).unwrap();
+    let (document, account) =
+        report("A landslide hit Lima on Monday.", json!({"place": "Lima", "time": "Monday"}));
+    let roles = generated.aggregate(&document, &account).unwrap();
+    assert_eq!((&*roles.place.unwrap().value, roles.casualties, generated.refused()), ("Lima", None, 0));
+
+    let (document, account) = report("पटना में भूस्खलन हुआ।", json!({"place": "पटना"}));
+    let refusal = generated.aggregate(&document, &account).unwrap_err().to_string();
+    assert!(refusal.contains("lacks the script of \"पटना\""), "{refusal}");
 }
 
 #[test]

@@ -95,7 +95,7 @@ impl Pass<'_> {
                     (Shape::CROSS_ATTENTION, Some(prompts)) => self.attend(&name, &input, prompts, None),
                     _ => self.attend(&name, &input, &input, Some(&bias)),
                 };
-                values = values + update.dropout(self.dropout, self.dropout > 0.0);
+                values = &values + update.dropout(self.dropout, self.dropout > 0.0);
             }
         }
         States { values: self.norm(&format!("{stack}.final_layer_norm"), &values), lengths }
@@ -126,7 +126,7 @@ impl Pass<'_> {
         let mixed = queries.iter().zip(keys).zip(values).map(|((query, key), value)| {
             let (mut scores, length) = (query.bmm(&key.transpose(1, 2)), query.size()[1]);
             if let Some(bias) = bias {
-                scores = scores + bias.narrow(1, 0, length).narrow(2, 0, length);
+                scores = &scores + bias.narrow(1, 0, length).narrow(2, 0, length);
             }
             scores.softmax(-1, None).to_kind(value.kind()).bmm(&value).transpose(0, 1)
         });
