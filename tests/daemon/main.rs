@@ -4,8 +4,10 @@
 mod api;
 mod buffers;
 mod faults;
+mod frames;
 mod hosts;
 mod incidents;
+mod languages;
 mod lifecycle;
 mod llm;
 mod query;

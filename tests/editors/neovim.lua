@@ -14,7 +14,8 @@ local function marks()
   for _, mark in ipairs(vim.api.nvim_buf_get_extmarks(0, vim.api.nvim_create_namespace("eventlens"), 0, -1, { details = true })) do
     local _, row, column, details = unpack(mark)
     local text = details.end_col and vim.api.nvim_buf_get_text(0, row, column, details.end_row, details.end_col, {})[1]
-    table.insert(found, text and details.hl_group .. ":" .. text or details.virt_text[1][1])
+    local label = details.virt_text or (details.virt_lines or {})[1]
+    table.insert(found, text and details.hl_group .. ":" .. text or label[1][1])
   end
   return table.concat(found, " ")
 end
@@ -56,6 +57,7 @@ run_and_hear("Eventlens watch", "watching")
 vim.cmd.edit("a.txt")
 wait_for_mark("EventlensTrigger:killed")
 wait_for_mark("‹life.die›")
+wait_for_mark("frame: terrorist_attack")
 assert(#vim.diagnostic.get() == 0, "events are not problems")
 
 vim.api.nvim_buf_set_lines(0, 0, 0, true, { "Zorblat भू.", "" })
@@ -82,6 +84,7 @@ run_and_hear("Eventlens ask Who was killed?", "^[“T]")
 run_and_hear("Eventlens export ../events.csv", "wrote")
 assert(table.concat(vim.fn.readfile("../events.csv")):find("life.injure"), "the export has the correction")
 run_and_hear("Eventlens export ../events.csv", "exists")
+run_and_hear("Eventlens query --since yesterday", "such as 2018")
 run_and_hear("Eventlens query --typo", "no option")
 vim.cmd.write()
 

@@ -33,6 +33,7 @@ await inVsCode({ folder: process.cwd(), settings }, async (page) => {
   await openFile(page, "a.txt");
   await label("life.die");
   await label("victim");
+  await see(".codelens-decoration", "terrorist_attack");
   await see(".statusbar-item", /\d events?/);
   await see(".statusbar-item", "Restricted Mode");
   assert(!existsSync("ran"), "a workspace that is not trusted chose the program");
@@ -53,6 +54,7 @@ await inVsCode({ folder: process.cwd(), settings }, async (page) => {
   await label("life.die");
 
   await runCommand(page, "eventlens: Focus on Events View");
+  await see(".pane .monaco-list-row", /frame [a-z]/);
   const event = page.locator(".pane .monaco-list-row", { hasText: "life.die" }).first();
   await event.hover();
   await event.getByRole("button", { name: "Ask a Question" }).click();

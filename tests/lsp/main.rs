@@ -5,6 +5,7 @@ mod editor;
 mod editors;
 mod edits;
 mod features;
+mod frames;
 mod lifecycle;
 
 use std::time::{Duration, Instant};
