@@ -80,7 +80,7 @@ crate::wire_types! {
         pub text: Option<String>,
         pub events: Vec<Event>,
         /// The first of `frames`.
-        pub frame: Option<Frame>,
+        pub frame: Option<Box<Frame>>,
         /// One for each disaster or attack that it reports, with the main one first.
         pub frames: Vec<Frame>,
     }

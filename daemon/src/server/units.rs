@@ -99,7 +99,7 @@ impl<'a> Ruler<'a> {
             version: None,
             text: with_text.then(|| self.text.into()),
             events,
-            frame: frames.first().cloned(),
+            frame: frames.first().cloned().map(Box::new),
             frames,
         }
     }

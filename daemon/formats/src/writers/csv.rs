@@ -16,6 +16,9 @@ pub(super) const HEADER: &str = "id,date,type,trigger,modality,score,time,event_
 /// Excel's limit is 32,767 UTF-16 units.
 const LONGEST_CELL: usize = 32_000;
 
+/// The types, each role's words, the date, the numbers, and the names of those that are lower bounds.
+type FrameCells = ([String; 2], [String; 6], Option<String>, [Option<u64>; 3], String);
+
 pub(super) fn open(out: &mut impl Write) -> io::Result<()> {
     write!(out, "{MARK}{HEADER}\r\n")
 }
@@ -67,8 +70,7 @@ pub fn io_error(error: csv::Error) -> io::Error {
     }
 }
 
-/// The types, each role's words, the date, the numbers, and the names of those that are lower bounds.
-fn frame_cells(frame: &Frame) -> ([String; 2], [String; 6], Option<String>, [Option<u64>; 3], String) {
+fn frame_cells(frame: &Frame) -> FrameCells {
     let mut values = frame.roles.iter().map(|(_, value)| value.map(|it| as_text(&it.value)));
     let toll = frame.roles.casualties.as_ref().map(|it| it.toll.clone()).unwrap_or_default();
     let bounds = frames::counts(&toll).filter_map(|(name, _, is_bound)| is_bound.then_some(name));
