@@ -18,13 +18,13 @@ fn every_way_to_a_document_gives_the_same_frame() {
     let announced = next_change(&session).frames;
 
     let Document { frame, frames, .. } = session.ask(extract(QUAKE));
-    let Frame { frame_type, trigger, roles, .. } = frame.as_ref().unwrap();
+    let Frame { frame_type, trigger, roles, .. } = frame.as_deref().unwrap();
     let casualties = roles.casualties.as_ref().unwrap();
     assert_eq!((&**frame_type, casualties.dead), ("earthquake", Some(12)));
     assert!(casualties.evidence.iter().chain([trigger]).all(|it| QUAKE[it.start..it.end] == it.text));
     assert_eq!(announced, frames);
     assert_eq!(session.ask(GetDocument { path, ..GetDocument::default() }).frames, frames);
-    assert_eq!(session.ask(Query { words: "killed".into(), ..Query::default() }).hits[0].frame, frame);
+    assert_eq!(session.ask(Query { words: "killed".into(), ..Query::default() }).hits[0].frame, frame.map(|it| *it));
 
     session.ask(OpenBuffer { uri: "text".into(), text: QUAKE.into(), ..OpenBuffer::default() });
     let sent = std::iter::repeat_with(|| session.notice()).find_map(|notice| match notice {
