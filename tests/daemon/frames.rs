@@ -24,7 +24,10 @@ fn every_way_to_a_document_gives_the_same_frame() {
     assert!(casualties.evidence.iter().chain([trigger]).all(|it| QUAKE[it.start..it.end] == it.text));
     assert_eq!(announced, frames);
     assert_eq!(session.ask(GetDocument { path, ..GetDocument::default() }).frames, frames);
-    assert_eq!(session.ask(Query { words: "killed".into(), ..Query::default() }).hits[0].frame, frame.map(|it| *it));
+    assert_eq!(
+        session.ask(Query { words: "killed".into(), ..Query::default() }).hits[0].frame,
+        frame.map(|it| *it)
+    );
 
     session.ask(OpenBuffer { uri: "text".into(), text: QUAKE.into(), ..OpenBuffer::default() });
     let sent = std::iter::repeat_with(|| session.notice()).find_map(|notice| match notice {
