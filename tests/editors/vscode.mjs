@@ -54,8 +54,9 @@ await inVsCode({ folder: process.cwd(), settings }, async (page) => {
   await label("life.die");
 
   await runCommand(page, "eventlens: Focus on Events View");
-  await see(".pane .monaco-list-row", /frame [a-z]/);
-  const event = page.locator(".pane .monaco-list-row", { hasText: "life.die" }).first();
+  await see(".pane .monaco-list-row", /^frame/);
+  // Only the rows that are in sight are in the page, so this takes an early one.
+  const event = page.locator(".pane .monaco-list-row", { hasText: "life.injure ✓" }).first();
   await event.hover();
   await event.getByRole("button", { name: "Ask a Question" }).click();
   await page.locator(".quick-input-box input").fill("Who died?");

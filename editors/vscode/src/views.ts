@@ -95,7 +95,11 @@ export async function listEvents(server: Server): Promise<Item[] | undefined> {
     return describe(item, document, mark);
   };
   return [
-    ...frames.map((frame) => withRoles(new Item(`frame ${frame.type}`), frame, frame.roles, "symbol-structure")),
+    ...frames.map((frame) => {
+      const item = withRoles(new Item("frame"), { ...frame, text: frame.label }, frame.roles, "symbol-structure");
+      item.collapsibleState = frame.roles.length === 0 ? None : Collapsed;
+      return item;
+    }),
     ...events.map((event) => withRoles(new EventItem(document, event), event, event.arguments, "symbol-event")),
   ];
 }
