@@ -78,6 +78,14 @@ fn the_value_is_the_latest_toll_with_what_it_leaves_out() {
 }
 
 #[test]
+fn a_stated_toll_that_the_model_missed_is_found() {
+    check(
+        "A {fire.blaze:fire} burned [place:a mill]. Police said that two people have been killed so far.",
+        &["fire: a mill | two people have been killed"],
+    );
+}
+
+#[test]
 fn a_day_gains_its_hour_and_a_place_its_fullest_wording() {
     check(
         "{fire.blaze:Fire} in [place:Pune]\n\nA {fire.blaze:fire} broke out at [place:a mill in Pune] on [time:Monday]. \

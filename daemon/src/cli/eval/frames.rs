@@ -12,6 +12,7 @@ use eventlens_formats::Language;
 use eventlens_formats::readers::Input;
 use eventlens_frames::measure::{NO_VALUE, meteor, rouge_l};
 use eventlens_frames::{FrameCorpus, FrameRecord};
+use eventlens_plugin_api::Code;
 use indicatif::ProgressBar;
 
 use super::frame_table::{self, Scored, Value};
@@ -58,7 +59,14 @@ pub fn run(options: &super::Options) -> Result<ExitCode> {
         let bar = ProgressBar::new(records.len() as u64);
         let scored = bar.wrap_iter(records.iter()).map(|record| {
             let Input { source, text, .. } = Input::unchecked(&record.id, record.text.clone());
-            let ((extractor, schema), document) = (pipeline.load(source.language)?, source.document(text));
+            let (extractor, schema) = match pipeline.load(source.language) {
+                // In a matrix, a model that cannot read a language finds nothing in it.
+                Err(error) if error.code == Code::UNREADABLE && options.models.len() > 1 => {
+                    return score(record, source.language, None, scorer.as_ref());
+                }
+                loaded => loaded?,
+            };
+            let document = source.document(text);
             let frames =
                 Reading::new(&extractor, &document, &schema)?.frames(None, &*aggregation.aggregator());
             let frames = frames.with_context(|| format!("{origin}: {}", record.id))?;

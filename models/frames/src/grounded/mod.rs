@@ -4,6 +4,7 @@ mod casualties;
 mod time;
 
 use eventlens_events::{Document, FrameRoles, FrameValue, WordSpan};
+use eventlens_facts::lists;
 
 use crate::likeness::{overlap, repeats, terms};
 use crate::{Account, Aggregator, AggregatorError, RoleMention, distinct};
@@ -19,6 +20,10 @@ const PLACE: Rule = Rule { first: 0.05, further: 0.4, most: 2 };
 const AFTER_EFFECTS: Rule = Rule { first: 0.35, further: 0.35, most: 3 };
 const REASON: Rule = Rule { first: 0.04, further: 0.6, most: 2 };
 const PARTICIPANT: Rule = Rule { first: 0.1, further: 0.25, most: 3 };
+
+lists! {
+    ANYONE = "the a i he she it we they them you people person persons victims others another";
+}
 
 pub struct Grounded;
 
@@ -46,12 +51,13 @@ impl Aggregator for Grounded {
             weight: mention.score
                 / (1.0 + mention.words.start.saturating_sub(account.trigger.start) as f32 / HALVING),
         };
-        let [time, place, harms, mut after_effects, reason, participant] = account
+        let [time, place, harms, mut after_effects, reason, mut participant] = account
             .mentions
             .each_ref()
             .map(|all| Vec::from_iter(all.iter().map(weigh).filter(|it| !it.terms.is_empty())));
         let (damage, casualties): (Vec<_>, Vec<_>) = harms.into_iter().partition(casualties::is_damage);
         after_effects.extend(damage);
+        participant.retain(|it| !it.terms.iter().all(|term| ANYONE.has(term)));
         let best = |all: &[Candidate], rule| value(document, &choose(document, all, rule), all);
         Ok(FrameRoles {
             time: time::fuse(document, &time),

@@ -1,15 +1,17 @@
 //! Shares an item's sentences among the incidents that it tells of, so that no role is fused across them.
 
+mod sentence;
+
 use std::collections::HashSet;
 
 use eventlens_events::{Document, Toll, WordSpan};
-use eventlens_facts::words::{Word, words};
-use eventlens_facts::{lists, toll_in};
+use eventlens_facts::words::words;
 
+use self::sentence::{Sentence, is_sure};
 use crate::account::{Role, keep_likeliest};
 use crate::background::flashbacks;
 use crate::causes::causes;
-use crate::cues::{Subject, among, are_kin, is_brought_by};
+use crate::cues::{Subject, is_brought_by};
 use crate::items::{masthead, starts_line};
 use crate::{Account, Cue, Mentions, RoleMention};
 
@@ -18,18 +20,6 @@ const BY_RULE: f32 = 0.5;
 
 /// A lead says when within this many words.
 const LEAD: usize = 60;
-
-/// From this score, a mention can show that a sentence is about something new.
-const SURE: f32 = 0.4;
-
-lists! {
-    /// Before a cue, these show that the reader knows of it.
-    KNOWN = "the this that these those its same 's इस उस इन यह ये इसी এই ওই সেই";
-    ELSEWHERE = "meanwhile elsewhere उधर वहीं अन्यत्र অন্য এ";
-    /// Places of any kind and anywhere, which tell no two incidents apart.
-    ANY_PLACE = "the a an of in on at near and to from 's north* south* east* west* central city town village district \
-        province state region area road highway के की का में पर पास जिले शहर गांव इलाके प्रांत क्षेत्र জেলা* থানা* এলাকা* গ্রাম* শহর* কাছে";
-}
 
 struct Story {
     account: Account,
@@ -40,13 +30,6 @@ struct Story {
     toll: Toll,
     cues: Vec<Cue>,
     stated_causes: Vec<WordSpan>,
-}
-
-struct Sentence<'a> {
-    span: WordSpan,
-    words: Vec<Word>,
-    cues: &'a [Cue],
-    mentions: Mentions,
 }
 
 /// The accounts of an item, its own first. `mentions` are all that the model finds in it.
@@ -89,6 +72,7 @@ pub(crate) fn tell(
             earlier = span.start;
         }
         sentence.end_at(earlier.max(stories[0].account.trigger.end));
+        sentence.mend(document, &stories[current]);
         let (places, toll) = (sentence.places(), sentence.toll(document));
         let is_about = |story: &Story| !story.places.is_disjoint(&places);
         if !is_about(&stories[current]) && is_about(&stories[0]) && sentence.fits(&stories[0]) {
@@ -156,73 +140,4 @@ impl Story {
             keep_likeliest(own);
         }
     }
-}
-
-impl<'a> Sentence<'a> {
-    fn new(document: &Document, span: WordSpan, cues: &'a [Cue], mentions: &Mentions) -> Self {
-        let mentions = mentions.each_ref().map(|all| {
-            let from = |word| all.partition_point(|it| it.words.start < word);
-            all[from(span.start)..from(span.end)].to_vec()
-        });
-        Self { span, words: words(document, span), cues: among(cues, span), mentions }
-    }
-
-    /// Leaves out what is said from this word on.
-    fn end_at(&mut self, word: usize) {
-        self.cues = &self.cues[..self.cues.partition_point(|cue| cue.words.start < word)];
-        self.mentions.iter_mut().for_each(|role| role.retain(|mention| mention.words.start < word));
-    }
-
-    fn sure(&self, role: Role) -> impl Iterator<Item = WordSpan> {
-        self.mentions[role as usize].iter().filter(|it| it.score >= SURE).map(|it| it.words)
-    }
-
-    fn words_in(&self, span: WordSpan) -> &[Word] {
-        let from = |word| self.words.partition_point(|it| it.span.start < word);
-        &self.words[from(span.start)..from(span.end)]
-    }
-
-    fn places(&self) -> HashSet<String> {
-        let is_name = |word: &&Word| (word.is_capital || !word.text.is_ascii()) && !ANY_PLACE.has(&word.text);
-        let names = self.sure(Role::Place).flat_map(|place| self.words_in(place)).filter(is_name);
-        names.map(|word| word.text.clone()).collect()
-    }
-
-    fn toll(&self, document: &Document) -> Toll {
-        toll_in(&Vec::from_iter(self.sure(Role::Casualties).map(|it| document.quote(it))).join(", "))
-    }
-
-    fn fits(&self, story: &Story) -> bool {
-        Subject::of(self.cues).is_none_or(|subject| are_kin(&subject.subtype, &story.account.subtype))
-    }
-
-    /// The incident that this sentence brings in, if it reads as the lead of another than `story`.
-    fn new_subject(&self, document: &Document, story: &Story) -> Option<Subject> {
-        let subject = Subject::of(self.cues)?;
-        let places = self.places();
-        let is_known = |cue: &Cue| {
-            let before = self.words_in(WordSpan::new(cue.words.start.saturating_sub(3), cue.words.start));
-            let mut phrase = before.iter().rev().take_while(|word| !matches!(&*word.text, "a" | "an" | ","));
-            cue.is_confident() && phrase.any(|word| KNOWN.has(&word.text))
-        };
-        let is_elsewhere =
-            !places.is_empty() && places.is_disjoint(&story.vocabulary) && story.has(Role::Place);
-        if !is_elsewhere || self.cues.iter().any(is_known) {
-            return None;
-        }
-        let toll = self.toll(document);
-        let differs = |own: Option<u64>, other| own.is_some() && own != other;
-        let has_own_toll = differs(toll.dead, story.toll.dead) || differs(toll.injured, story.toll.injured);
-        let has_own_time = is_sure(&self.mentions[Role::Time as usize]) && story.has(Role::Time);
-        let is_set_apart = starts_line(document, self.span.start) || ELSEWHERE.has(&self.words[0].text);
-        let is_new = match are_kin(&subject.subtype, &story.account.subtype) {
-            true => has_own_toll && has_own_time,
-            false => has_own_toll || has_own_time || is_set_apart,
-        };
-        is_new.then_some(subject)
-    }
-}
-
-fn is_sure(mentions: &[RoleMention]) -> bool {
-    mentions.iter().any(|mention| mention.score >= SURE)
 }
