@@ -18,7 +18,7 @@ const LIKELY: f32 = 0.15;
 // The model's scores are low for the roles that EDNIL labels least, though they rank well.
 const PLACE: Rule = Rule { first: 0.05, further: 0.4, most: 2 };
 const AFTER_EFFECTS: Rule = Rule { first: 0.35, further: 0.35, most: 3 };
-const REASON: Rule = Rule { first: 0.04, further: 0.6, most: 2 };
+const REASON: Rule = Rule { first: 0.2, further: 0.6, most: 2 };
 const PARTICIPANT: Rule = Rule { first: 0.1, further: 0.25, most: 3 };
 
 lists! {

@@ -11,7 +11,7 @@ use self::sentence::{Sentence, is_sure};
 use crate::account::{Role, keep_likeliest};
 use crate::background::flashbacks;
 use crate::causes::causes;
-use crate::cues::{Subject, is_brought_by};
+use crate::cues::{Subject, among, frame_type, is_brought_by};
 use crate::items::{masthead, starts_line};
 use crate::{Account, Cue, Mentions, RoleMention};
 
@@ -128,7 +128,12 @@ impl Story {
     fn add(&mut self, sentence: Sentence, places: HashSet<String>, toll: Toll) {
         self.account.words.end = sentence.span.end;
         if sentence.cues.iter().any(Cue::is_confident) {
-            self.stated_causes.extend(causes(&sentence.words));
+            // "Damage caused by the flood" gives no reason for the flood.
+            let is_own =
+                |cue: &Cue| cue.is_confident() && frame_type(&cue.subtype) == self.account.frame_type();
+            let stated =
+                causes(&sentence.words).filter(|&cause| !among(sentence.cues, cause).iter().any(is_own));
+            self.stated_causes.extend(stated);
         }
         self.vocabulary.extend(sentence.words.into_iter().map(|word| word.text));
         self.places.extend(places);
