@@ -25,10 +25,9 @@ pub(super) fn fuse(document: &Document, all: &[Candidate]) -> Option<FrameValue>
     // "Thursday morning" says all that "Thursday" does.
     let fuller = likely.clone().filter(|it| it.weight >= LIKELY && it.terms.len() > best.terms.len());
     let day = heaviest(fuller.filter(|it| repeats(&it.terms, &best.terms))).unwrap_or(best);
-    let has_figures = |it: &Candidate| it.terms.iter().any(|term| term.contains(char::is_numeric));
-    let adds = |it: &&Candidate| {
-        !day.says_as_much_as(it) && !(has_figures(day) && day.terms.iter().any(|it| HOUR.has(it)))
-    };
+    let has_clock =
+        day.terms.iter().any(|it| it.contains(char::is_numeric)) && day.terms.iter().any(|it| HOUR.has(it));
+    let adds = |it: &&Candidate| !has_clock && !day.says_as_much_as(it);
     let hour = heaviest(likely.filter(is_hour).filter(adds));
     let mut chosen = Vec::from_iter([day].into_iter().chain(hour));
     chosen.sort_by_key(|it| it.words);
