@@ -47,14 +47,22 @@ impl Cue {
 }
 
 impl Subject {
-    /// The coarse type is chosen first, so that "storm" and "cyclone" do not split their vote.
     pub fn of(cues: &[Cue]) -> Option<Self> {
+        Self::likeliest(cues).filter(Self::is_confident)
+    }
+
+    pub fn is_confident(&self) -> bool {
+        self.score >= CONFIDENT
+    }
+
+    /// The coarse type is chosen first, so that "storm" and "cyclone" do not split their vote.
+    pub fn likeliest(cues: &[Cue]) -> Option<Self> {
         let coarse = favourite(cues.iter(), |cue| frame_type(&cue.subtype))?;
         let own = || cues.iter().filter(move |cue| frame_type(&cue.subtype) == coarse);
         let (subtype, score) = (favourite(own(), |cue| &cue.subtype)?.into(), certainty(own()));
         let best = own().map(|cue| cue.score).fold(0.0, f32::max);
         let trigger = own().find(|cue| cue.score >= 0.6 * best)?.words;
-        (score >= CONFIDENT).then_some(Self { subtype, score, trigger })
+        Some(Self { subtype, score, trigger })
     }
 }
 

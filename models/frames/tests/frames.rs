@@ -1,4 +1,5 @@
-//! Frames from made-up model output. `{type:words}` is a cue, and `[role:words]` a mention.
+//! Frames from made-up model output. `{type:words}` is a cue, and `[role:words]` a mention. A cue's type may end
+//! in `?` for an event that has not happened, or in `~` for a weak cue.
 
 use std::convert::Infallible;
 
@@ -20,11 +21,14 @@ fn frames(marked: &str) -> Vec<Frame> {
     let document = Document::new(String::from_iter(text));
     let (mut cues, mut mentions) = (Vec::new(), Mentions::default());
     for (name, span) in marks {
-        let (words, score) = (document.words_of_chars(span).unwrap(), 0.9);
+        let (words, score) =
+            (document.words_of_chars(span).unwrap(), if name.ends_with('~') { 0.2 } else { 0.9 });
         let modality = if name.ends_with('?') { Modality::Other } else { Modality::Actual };
         match FrameRoles::NAMES.iter().position(|role| *role == name) {
             Some(role) => mentions[role].push(RoleMention { words, score }),
-            None => cues.push(Cue { words, subtype: name.trim_end_matches('?').into(), score, modality }),
+            None => {
+                cues.push(Cue { words, subtype: name.trim_end_matches(['?', '~']).into(), score, modality })
+            }
         }
     }
     let ask = |_: &str, words: WordSpan| {
@@ -122,7 +126,7 @@ fn an_event_that_is_feared_or_mentioned_in_passing_gives_no_frame() {
 fn each_incident_of_a_digest_has_its_own_frame() {
     let items = [
         "A {terrorist_attack.bombing:bomb} [casualties:killed three soldiers] in [place:Kabul] on [time:Monday].",
-        "A bus {transport_hazards.single_vehicle:overturned} in [place:Nepal] on [time:Sunday], [casualties:killing 12].",
+        "A bus {transport_hazards.single_vehicle~:overturned} in [place:Nepal] on [time:Sunday], [casualties:killing 12].",
         "[casualties:Two people died] when cars {transport_hazards.vehicular_collision:collided} in [place:Leeds] on [time:Friday].",
     ];
     let expected = [

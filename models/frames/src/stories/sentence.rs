@@ -12,7 +12,7 @@ use crate::items::starts_line;
 use crate::{Cue, Mentions, Role, RoleMention};
 
 /// From this score, a mention can show that a sentence is about something new.
-const SURE: f32 = 0.4;
+const SURE: f32 = 0.15;
 
 lists! {
     /// Before a cue, these show that the reader knows of it.
@@ -51,7 +51,7 @@ impl<'a> Sentence<'a> {
         let is_own =
             |cue: &&Cue| cue.is_confident() && frame_type(&cue.subtype) == story.account.frame_type();
         let own = Vec::from_iter(self.cues.iter().filter(is_own).map(|cue| cue.words.end));
-        self.mentions[Role::Reason as usize].retain(|it| it.score >= SURE || !own.contains(&it.words.end));
+        self.mentions[Role::Reason as usize].retain(|it| it.score >= BY_RULE || !own.contains(&it.words.end));
         let has_casualties = story.toll != Toll::default() || self.sure(Role::Casualties).next().is_some();
         let found = if has_casualties || !self.fits(story) { None } else { self.stated_toll(document) };
         if let Some(words) = found {
@@ -98,7 +98,7 @@ impl<'a> Sentence<'a> {
 
     /// The incident that this sentence brings in, if it reads as the lead of another than `story`.
     pub fn new_subject(&self, document: &Document, story: &Story) -> Option<Subject> {
-        let subject = Subject::of(self.cues)?;
+        let subject = Subject::likeliest(self.cues)?;
         let places = self.places();
         let is_known = |cue: &Cue| {
             let before = self.words_in(WordSpan::new(cue.words.start.saturating_sub(3), cue.words.start));
@@ -115,7 +115,7 @@ impl<'a> Sentence<'a> {
         let has_own_toll = differs(toll.dead, story.toll.dead) || differs(toll.injured, story.toll.injured);
         let has_own_time = is_sure(&self.mentions[Role::Time as usize]) && story.has(Role::Time);
         let is_set_apart = starts_line(document, self.span.start) || ELSEWHERE.has(&self.words.first()?.text);
-        let is_new = match are_kin(&subject.subtype, &story.account.subtype) {
+        let is_new = match are_kin(&subject.subtype, &story.account.subtype) || !subject.is_confident() {
             true => has_own_toll && has_own_time,
             false => has_own_toll || has_own_time || is_set_apart,
         };
