@@ -29,7 +29,7 @@ proptest! {
     ) {
         let names = Vec::from_iter((0..stories.len()).map(|it| it.to_string()));
         let story = |it: usize| (&*names[it], stories[it].0.0, &*stories[it].0.1);
-        let is_kept = |it: &usize| stories[*it].1 || it % 2 == 0;
+        let is_kept = |it: &usize| stories[*it].1 || it.is_multiple_of(2);
         let at_once = table(&Vec::from_iter((0..stories.len()).filter(is_kept).map(story)));
 
         // A subscriber who applies each change must end with the same table too.
