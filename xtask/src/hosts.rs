@@ -22,9 +22,8 @@ pub fn build() -> Result<()> {
 pub fn lint() -> Result<()> {
     build()?;
     run(&mut python("-m ruff check --no-cache")?)?;
-    run(&mut python(
-        "-m mypy --strict --ignore-missing-imports --cache-dir target/mypy examples/hosts/host.py tests/labels/measure.py",
-    )?)
+    let sources = "examples/hosts/host.py models/recipes/split.py tests/labels/measure.py";
+    run(&mut python(&format!("-m mypy --strict --ignore-missing-imports --cache-dir target/mypy {sources}"))?)
 }
 
 fn python(words: &str) -> Result<Command> {
