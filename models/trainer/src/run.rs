@@ -276,18 +276,11 @@ fn starting_point(recipe: &Recipe) -> Result<(Base, Option<Model>)> {
 
 fn identify(manifest: &Manifest, settings: &Settings, train: &[Dataset]) -> u64 {
     let mut hasher = Xxh3::new();
-    stated(format!("{manifest:?} {settings:?}")).hash(&mut hasher);
+    format!("{manifest:?} {settings:?}").hash(&mut hasher);
     for dataset in train {
-        stated(format!("{:?}", dataset.source)).hash(&mut hasher);
+        format!("{:?}", dataset.source).hash(&mut hasher);
         dataset.ontology.hash(&mut hasher);
         dataset.samples.iter().for_each(|it| (it.text.piece_count(), it.events.len()).hash(&mut hasher));
     }
     hasher.digest()
-}
-
-/// These keys count only where they are set, so that a checkpoint opens in versions with and without them.
-fn stated(keys: String) -> String {
-    [", asking: Packed", ", blend: 1.0", ", first: None"]
-        .iter()
-        .fold(keys, |keys, unset| keys.replace(unset, ""))
 }
