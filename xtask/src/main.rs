@@ -51,7 +51,7 @@ fn main() -> Result<()> {
         Task::Bench { name, arguments } => {
             let mut bench = cargo("bench --bench");
             if name == "llm" {
-                llm::provide(&mut bench)?;
+                llm::provide(&mut bench, llm::Processor::This)?;
             }
             shell::run(bench.arg(name).arg("--").args(arguments))
         }
