@@ -50,7 +50,7 @@ fn main() -> Result<()> {
         Task::Vsix => editors::package(),
         Task::Bench { name, arguments } => {
             let mut bench = cargo("bench --bench");
-            if name == "llm" {
+            if name == "llm" || name == "generator" {
                 llm::provide(&mut bench, llm::Processor::This)?;
             }
             shell::run(bench.arg(name).arg("--").args(arguments))
