@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use eventlens_events::{Document, FrameRoles, FrameValue, Mention, WordSpan};
+use eventlens_events::{Document, FrameRoles, FrameValue, Mention, Toll, WordSpan};
+use eventlens_facts::toll_in;
 use eventlens_frames::{Account, Aggregator, AggregatorError, Grounded, RoleMention};
 use eventlens_llm_client::{Llm, Request, gguf};
 
@@ -55,10 +56,12 @@ impl Aggregator for Generated {
         let mut values = [const { None }; 6];
         for (role, ((_, grounded), answer)) in grounded.iter().zip(answers).enumerate() {
             let judge = |answer: String| judge(&answer, document, &prompts[role], &account.mentions[role]);
+            let states_toll = FrameRoles::NAMES[role] == "casualties"
+                && grounded.is_some_and(|it| toll_in(&it.value) != Toll::default());
             values[role] = match answer.map_or(Verdict::Refused, judge) {
                 Verdict::Shown(value) => Some(value),
-                Verdict::NoAnswer => None,
-                Verdict::Refused => {
+                Verdict::NoAnswer if !states_toll => None,
+                Verdict::NoAnswer | Verdict::Refused => {
                     self.refused.fetch_add(1, Ordering::Relaxed);
                     grounded.cloned()
                 }

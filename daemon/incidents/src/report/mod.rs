@@ -1,7 +1,7 @@
 //! What one document says of one incident, with all that the table needs of the document.
 
-mod common;
 mod events;
+mod everyday;
 mod wording;
 
 use eventlens_events::{Frame, FrameValue, Harm, Mention, Toll, WordSpan};

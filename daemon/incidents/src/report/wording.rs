@@ -11,7 +11,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::common::{BROAD, COMMON, VENUES};
+use super::everyday::{BROAD, COMMON, VENUES};
 
 /// A report tells of its own incident first and of the background later.
 const FIRST_WORDS: usize = 400;
