@@ -1,10 +1,20 @@
-//! Lets the program find the libtorch that it was built with, and keeps that library's GPU half linked.
+//! Builds gradient.cpp, lets the program find its libtorch, and keeps that library's GPU half linked.
 
 use std::env;
 
+const GRADIENT: &str = "src/torch/gradient.cpp";
+
 fn main() {
     println!("cargo::rerun-if-env-changed=LIBTORCH");
-    let Ok(libtorch) = env::var("LIBTORCH") else { return };
+    println!("cargo::rerun-if-changed={GRADIENT}");
+    let Ok(libtorch) = env::var("LIBTORCH") else {
+        return println!(
+            "cargo::error=set LIBTORCH to libtorch's folder, or build with `cargo xtask trainer`"
+        );
+    };
+    let mut build = cc::Build::new();
+    build.cpp(true).std("c++17").warnings(false).include(format!("{libtorch}/include"));
+    build.file(GRADIENT).compile("gradient");
     let system = env::var("CARGO_CFG_TARGET_OS").unwrap_or_default();
     if system != "windows" {
         println!("cargo::rustc-link-arg=-Wl,-rpath,{libtorch}/lib");

@@ -48,7 +48,7 @@ fn the_forward_pass_gives_the_loss_that_transformers_does() {
     });
     let (weights, shape) =
         (Weights::open(&files.weights, None).unwrap(), Shape::read(&files.config).unwrap());
-    let hardware = Hardware { device: tch::Device::Cpu, products: tch::Kind::Float };
+    let hardware = Hardware::PLAIN;
     let t5 = T5::new(&weights, shape, &Adapting { rank: 1, learning_rate: 0.0, seed: 1 }, hardware).unwrap();
     let loss = t5.loss(&[&first, &second], 0.0).double_value(&[]);
     // From transformers 4.46.3.

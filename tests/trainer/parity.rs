@@ -6,7 +6,7 @@ use eventlens_network::input::Vocabulary;
 use eventlens_train::data::{Batch, Dataset, stretches};
 use eventlens_train::recipe::Recipe;
 use eventlens_train::torch::{Hardware, Network, Parameters};
-use tch::{Device, Kind, Tensor};
+use tch::Tensor;
 
 use crate::workshop::{NEW_MODEL, Workshop, log};
 
@@ -31,7 +31,7 @@ fn an_export_gives_the_trainers_scores() {
     let (files, design) = (model.manifest.base.fetch().unwrap(), model.manifest.design);
     let (shape, vocabulary) =
         (Shape::read(&files.config).unwrap(), Vocabulary::read(&files.tokenizer).unwrap());
-    let hardware = Hardware { device: Device::Cpu, products: Kind::Float };
+    let hardware = Hardware::PLAIN;
     let weights = Weights::open(&files.weights, Some(&model.weights)).unwrap();
     let parameters = Parameters::new(&weights, &shape, &recipe.settings, hardware).unwrap();
 

@@ -27,17 +27,18 @@ struct Predictions<'d> {
 }
 
 impl DevScores {
-    /// Without `thresholds`, the best ones are chosen.
+    /// With `choose`, those of the `thresholds` that the datasets bear on are replaced by the best ones.
     pub fn measure(
         network: &Network,
         datasets: &[Dataset],
         vocabulary: &Vocabulary,
         budget: usize,
-        thresholds: Option<Thresholds>,
+        thresholds: Thresholds,
+        choose: bool,
     ) -> Result<Self> {
         let all = datasets.iter().map(|dataset| Predictions::new(network, dataset, vocabulary, budget));
         let all = all.collect::<Result<Vec<_>>>()?;
-        let thresholds = thresholds.unwrap_or_else(|| best_thresholds(&all));
+        let thresholds = if choose { best_thresholds(&all, thresholds) } else { thresholds };
         let mut measures = Vec::new();
         for (dataset, predictions) in datasets.iter().zip(&all) {
             let name =
@@ -62,8 +63,7 @@ impl DevScores {
     }
 }
 
-fn best_thresholds<'d>(all: &[Predictions<'d>]) -> Thresholds {
-    let mut thresholds = Thresholds::default();
+fn best_thresholds<'d>(all: &[Predictions<'d>], mut thresholds: Thresholds) -> Thresholds {
     type Measure<'d> = fn(&Predictions<'d>, Thresholds) -> Tally;
     let mut choose = |field: fn(&mut Thresholds) -> &mut f64, measure: Measure<'d>| {
         let total = |thresholds| all.iter().map(|it| measure(it, thresholds).f1()).sum::<f64>();

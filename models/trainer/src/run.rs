@@ -19,7 +19,7 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::checkpoint::{Checkpoint, Progress};
 use crate::data::{Batch, Dataset, plan};
 use crate::dev::DevScores;
-use crate::recipe::{Recipe, Settings};
+use crate::recipe::{Method, Recipe, Settings};
 use crate::torch::{Adam, Hardware, Network, Parameters, loss};
 
 const BAR_LENGTH: f64 = 100_000.0;
@@ -104,7 +104,10 @@ impl<'r> Run<'r> {
         let manifest = Manifest { format: Model::FORMAT, design, thresholds, base };
 
         let [train, dev] = load(&vocabulary)?;
-        let hardware = Hardware::best();
+        let hardware = match settings.method {
+            Method::Lora => Hardware::best().for_adapter(),
+            Method::Full => Hardware::best(),
+        };
         let weights = Weights::open(&files.weights, start.map(|model| &model.weights[..]))?;
         let mut parameters = Parameters::new(&weights, &shape, settings, hardware)?;
         let mut adam = Adam::new(&parameters);
@@ -142,8 +145,12 @@ impl<'r> Run<'r> {
 
     /// The model as it is now, at the thresholds that it has now.
     pub fn score(&self, datasets: &[Dataset]) -> Result<DevScores> {
-        let thresholds = Some(self.manifest.thresholds);
-        DevScores::measure(&self.network, datasets, &self.vocabulary, self.settings.batch_pieces, thresholds)
+        self.measure(datasets, false)
+    }
+
+    fn measure(&self, datasets: &[Dataset], choose: bool) -> Result<DevScores> {
+        let (budget, thresholds) = (self.settings.batch_pieces, self.manifest.thresholds);
+        DevScores::measure(&self.network, datasets, &self.vocabulary, budget, thresholds, choose)
     }
 
     /// Trains for the epochs that are left.
@@ -172,7 +179,7 @@ impl<'r> Run<'r> {
         let steps = plan(&mut self.train, epoch, self.network.design, self.settings);
         ensure!(!steps.is_empty(), "`after` and `until` leave no corpus for epoch {}", epoch + 1);
         let (started, mut saved) = (Instant::now(), Instant::now());
-        let mut total_loss = 0.0;
+        let (mut total_loss, mut tokens) = (0.0, 0);
         self.bar.set_message(format!("Epoch {}/{epochs}", epoch + 1));
         for (step, (dataset, stretches)) in steps.iter().enumerate().skip(first) {
             let done = (epoch as f64 + (step as f64 + 0.5) / steps.len() as f64) / epochs as f64;
@@ -190,6 +197,7 @@ impl<'r> Run<'r> {
             let value = loss.double_value(&[]);
             ensure!(value.is_finite(), "the loss is not a number\nhelp: lower `learning_rate`");
             total_loss += value;
+            tokens += batch.sequences.iter().map(Vec::len).sum::<usize>();
 
             self.progress.step = step + 1;
             self.progress.total_steps += 1;
@@ -202,7 +210,11 @@ impl<'r> Run<'r> {
         }
         let taken = steps.len().saturating_sub(first);
         let (time, loss) = (HumanDuration(started.elapsed()), total_loss / taken.max(1) as f64);
-        Ok(format!("Epoch {}: {taken} steps in {time}, loss {loss:.3}", epoch + 1))
+        let rate = tokens as f64 / time.0.as_secs_f64();
+        Ok(format!(
+            "Epoch {}: {taken} steps in {time} at {rate:.0} tokens a second, loss {loss:.3}",
+            epoch + 1
+        ))
     }
 
     /// Saves the model if it is the best on dev so far, or if there is no dev data.
@@ -211,13 +223,7 @@ impl<'r> Run<'r> {
             self.bar.suspend(|| eprintln!("{summary}"));
             self.save_model()?;
         } else {
-            let scores = DevScores::measure(
-                &self.network,
-                &self.dev,
-                &self.vocabulary,
-                self.settings.batch_pieces,
-                None,
-            )?;
+            let scores = self.measure(&self.dev, true)?;
             self.bar.suspend(|| eprintln!("{summary}, dev {scores}"));
             if self.progress.best.is_none_or(|(best, _)| scores.mean() > best) {
                 self.progress.best = Some((scores.mean(), self.progress.epoch));

@@ -68,6 +68,7 @@ impl Network {
     fn ops(&self, sequences: &[Vec<Piece>], dropout: f64) -> Torch<'_> {
         Torch {
             tensors: self.parameters.tensors(),
+            int8: &self.parameters.int8,
             shape: &self.shape,
             products: self.hardware.products,
             dropout,

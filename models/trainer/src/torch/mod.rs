@@ -2,6 +2,7 @@
 
 mod forward;
 mod frozen;
+mod int8;
 mod layout;
 mod loss;
 mod ops;
@@ -22,17 +23,29 @@ pub use parameters::Parameters;
 pub struct Hardware {
     pub device: Device,
     pub products: Kind,
+    /// Whether products with frozen weights are in int8 instead.
+    pub int8: bool,
 }
 
 impl Hardware {
+    pub const PLAIN: Self = Self { device: Device::Cpu, products: Kind::Float, int8: false };
+
     pub fn best() -> Self {
         if tch::Cuda::is_available() {
-            Self { device: Device::Cuda(0), products: Kind::BFloat16 }
+            Self { device: Device::Cuda(0), products: Kind::BFloat16, ..Self::PLAIN }
         } else if tch::utils::has_mps() {
-            Self { device: Device::Mps, products: Kind::Float }
+            Self { device: Device::Mps, ..Self::PLAIN }
+        } else if has_bf16() {
+            Self { products: Kind::BFloat16, ..Self::PLAIN }
         } else {
-            Self { device: Device::Cpu, products: if has_bf16() { Kind::BFloat16 } else { Kind::Float } }
+            Self::PLAIN
         }
+    }
+
+    /// The same with int8 where that is faster, for an encoder whose own weights are frozen.
+    pub fn for_adapter(self) -> Self {
+        let is_plain = self.device == Device::Cpu && self.products == Kind::Float;
+        Self { int8: is_plain && int8::Int8Matrix::is_fast(), ..self }
     }
 
     fn floats(self, values: &[f32], shape: &[usize]) -> Tensor {
@@ -57,7 +70,8 @@ impl std::fmt::Display for Hardware {
             Device::Mps => "MPS",
             _ => "the processor",
         };
-        write!(f, "{device} in {}", if self.products == Kind::BFloat16 { "bf16" } else { "f32" })
+        let floats = if self.products == Kind::BFloat16 { "bf16" } else { "f32" };
+        write!(f, "{device} in {floats}{}", if self.int8 { " and int8" } else { "" })
     }
 }
 

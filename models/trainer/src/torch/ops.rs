@@ -6,10 +6,12 @@ use eventlens_network::files::{Shape, Weights};
 use eventlens_network::layers::{Ops, is_encoder, projections};
 use tch::{Kind, Tensor};
 
+use super::int8::Int8Matrix;
 use super::layout::Layout;
 
 pub(super) struct Torch<'a> {
     pub tensors: HashMap<&'a str, Tensor>,
+    pub int8: &'a HashMap<String, Int8Matrix>,
     pub shape: &'a Shape,
     pub products: Kind,
     pub dropout: f64,
@@ -39,10 +41,13 @@ impl Ops for Torch<'_> {
         {
             peaks.insert(Weights::peaks_name(name), input.abs().amax([0, 1], false));
         }
-        let weight = self.tensor(name, "weight");
-        let input = input.to_kind(weight.kind()).flatten(0, 1);
-        let mut output = input.linear(weight, Some(self.tensor(name, "bias")));
-        let [down, up] = Weights::adapter_names(&format!("{name}.weight"));
+        let (weight, bias) = (format!("{name}.weight"), self.tensor(name, "bias"));
+        let input = input.to_kind(bias.kind()).flatten(0, 1);
+        let mut output = match self.int8.get(&weight) {
+            Some(weight) => weight.times(&input).g_add_(bias),
+            None => input.linear(&self.tensors[&*weight], Some(bias)),
+        };
+        let [down, up] = Weights::adapter_names(&weight);
         if let Some((down, up)) = self.tensors.get(&*down).zip(self.tensors.get(&*up)) {
             output = output.addmm_(&input.mm(&down.tr()), &up.tr());
         }

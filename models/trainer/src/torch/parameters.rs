@@ -9,6 +9,7 @@ use eventlens_network::layers::{self, Head, Ops, is_encoder};
 use rand::prelude::*;
 use tch::{Kind, Tensor};
 
+use super::int8::Int8Matrix;
 use super::{Hardware, array, dimensions};
 use crate::recipe::{Method, Settings};
 
@@ -23,6 +24,8 @@ pub struct Parameters {
     /// The name and shape of each part of `values`. Those for the encoder's products come first.
     trained: Vec<(String, Vec<usize>)>,
     frozen: HashMap<String, Tensor>,
+    /// The frozen matrices that are used in int8.
+    pub(super) int8: HashMap<String, Int8Matrix>,
     /// Frozen tensors that differ from the base's, and so belong in the saved model.
     inherited: Vec<(String, Array)>,
     products: Kind,
@@ -101,6 +104,16 @@ impl Parameters {
         let rates = trained
             .iter()
             .flat_map(|((_, array), rate)| std::iter::repeat_n(*rate as f32, array.values.len()));
+        let (mut floats, mut int8) = (HashMap::new(), HashMap::new());
+        for (name, array) in frozen {
+            let kind = if is_product(&name) { hardware.products } else { Kind::Float };
+            let tensor = hardware.floats(&array.values, &array.shape).to_kind(kind);
+            let is_rounded = hardware.int8 && is_product(&name) && array.shape.len() == 2;
+            match is_rounded.then(|| Int8Matrix::new(&tensor)).flatten() {
+                Some(matrix) => _ = int8.insert(name, matrix),
+                None => _ = floats.insert(name, tensor),
+            }
+        }
         Self {
             values: flat(trained.iter().flat_map(|((_, it), _)| &it.values).copied().collect())
                 .set_requires_grad(true),
@@ -108,10 +121,8 @@ impl Parameters {
             trained: trained.into_iter().map(|((name, array), _)| (name, array.shape)).collect(),
             inherited: Vec::new(),
             frozen_layers: 0,
-            frozen: HashMap::from_iter(frozen.into_iter().map(|(name, array)| {
-                let kind = if is_product(&name) { hardware.products } else { Kind::Float };
-                (name, hardware.floats(&array.values, &array.shape).to_kind(kind))
-            })),
+            frozen: floats,
+            int8,
             products: hardware.products,
         }
     }
