@@ -245,7 +245,7 @@ impl<'a> Reading<'a> {
     ) -> Result<Answers> {
         if !self.extractor.design.asking.is_packed() {
             let roles = (&schema.ontology().types[event_type].roles[..], schema.ontology().spans);
-            return self.extractor.ask_singly(self, words, trigger, roles, thresholds);
+            return self.extractor.ask_singly((self.document, &self.text), words, trigger, roles, thresholds);
         }
         let mut all = Vec::new();
         for (questions, question_states) in schema.questions(self.extractor, event_type)? {

@@ -1,29 +1,29 @@
 //! Asks a model that takes one question a pass.
 
-use eventlens_events::WordSpan;
 use eventlens_events::ontology::{Role, SpanStyle};
+use eventlens_events::{Document, WordSpan};
 use eventlens_network::decode::{self, Answer};
 use eventlens_network::files::Thresholds;
-use eventlens_network::input::{Row, SingleQuestion};
+use eventlens_network::input::{Row, SingleQuestion, Text};
 
-use crate::{Extractor, Reading, Result};
+use crate::{Extractor, Result};
 
 impl Extractor {
     /// Each answer with its role's index, counted from the start of `words`.
     pub(crate) fn ask_singly(
         &self,
-        reading: &Reading,
+        (document, text): (&Document, &Text),
         words: WordSpan,
         trigger: Option<WordSpan>,
         (roles, style): (&[Role], SpanStyle),
         thresholds: Thresholds,
     ) -> Result<Vec<(usize, Answer)>> {
-        let named = trigger.map(|trigger| reading.document().quote(trigger)).unwrap_or_default();
+        let named = trigger.map(|trigger| document.quote(trigger)).unwrap_or_default();
         let mut all = Vec::new();
         for (index, role) in roles.iter().enumerate() {
             let question = role.template_question(&named);
             let SingleQuestion { pieces, window } =
-                SingleQuestion::new(&question, style, reading.text(), words, trigger, &self.vocabulary)?;
+                SingleQuestion::new(&question, style, text, words, trigger, &self.vocabulary)?;
             let states = self.runtime.read(&pieces)?;
             let rows = window
                 .rows

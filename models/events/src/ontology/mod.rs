@@ -145,6 +145,11 @@ impl EventType {
         let role = Role { name: String::new(), question: question.into(), from: Sources::default() };
         Self { name: "text".into(), roles: vec![role], ..Self::default() }
     }
+
+    /// Whether it is a question from [`Self::asking`]. No other role lacks a name.
+    pub fn is_question(&self) -> bool {
+        matches!(&self.roles[..], [role] if role.name.is_empty())
+    }
 }
 
 impl Role {

@@ -1,7 +1,7 @@
 //! The input of Uddin et al. (2024): one question and the text in one sequence, with no mark on the trigger.
 
 use eventlens_events::WordSpan;
-use eventlens_events::ontology::SpanStyle;
+use eventlens_events::ontology::{EventType, SpanStyle};
 use serde::{Deserialize, Serialize};
 
 use super::questions::LONGEST_WORDING;
@@ -23,6 +23,11 @@ pub enum Asking {
 impl Asking {
     pub fn is_packed(&self) -> bool {
         *self == Self::Packed
+    }
+
+    /// A reading-comprehension question is asked once, so nothing is saved by reading it apart from its text.
+    pub fn about(self, event_type: &EventType) -> Self {
+        if event_type.is_question() { Self::Single } else { self }
     }
 
     /// The thresholds that answers are decoded with.

@@ -68,7 +68,7 @@ impl<'d> Batch<'d> {
             }
             for &(event, words) in &stretch.events {
                 let event = &sample.events[event];
-                if !asking.is_packed() {
+                if !asking.about(&dataset.ontology.types[event.event_type]).is_packed() {
                     batch.ask_singly(dataset, sample, event, words, vocabulary)?;
                     continue;
                 }

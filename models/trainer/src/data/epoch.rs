@@ -7,7 +7,7 @@ use eventlens_network::files::Design;
 use eventlens_network::input::{Asking, Window};
 use rand::prelude::*;
 
-use super::sample::{Dataset, Sample};
+use super::sample::Dataset;
 use crate::recipe::Settings;
 
 /// Some passages of a sample, with the events whose triggers are in them.
@@ -56,7 +56,7 @@ pub fn stretches(dataset: &Dataset, design: Design, budget: usize) -> Vec<Stretc
     let mut all: Vec<Stretch> = Vec::new();
     for (index, sample) in dataset.samples.iter().enumerate() {
         for passage in 0..sample.text.passages().len() {
-            let next = Stretch::of_passage(index, sample, passage, design);
+            let next = Stretch::of_passage(dataset, index, passage, design);
             match all.last_mut() {
                 Some(last) if last.sample == index && last.cost < budget => {
                     last.passages.end = next.passages.end;
@@ -72,8 +72,9 @@ pub fn stretches(dataset: &Dataset, design: Design, budget: usize) -> Vec<Stretc
 }
 
 impl Stretch {
-    fn of_passage(index: usize, sample: &Sample, passage: usize, design: Design) -> Self {
+    fn of_passage(dataset: &Dataset, index: usize, passage: usize, design: Design) -> Self {
         const QUESTION_PIECES: usize = 30;
+        let sample = &dataset.samples[index];
         let words = sample.text.passages()[passage];
         let events = sample.events.iter().enumerate().filter_map(|(index, event)| match event.trigger {
             Some(trigger) if !words.range().contains(&trigger.start) => None,
@@ -83,7 +84,8 @@ impl Stretch {
         let events: Vec<_> = events.collect();
         let passes =
             events.iter().map(|&(event, window)| (&sample.events[event], window.len() + QUESTION_PIECES));
-        let cost = match design.asking {
+        let first_type = sample.events.first().map(|event| &dataset.ontology.types[event.event_type]);
+        let cost = match first_type.map_or(design.asking, |it| design.asking.about(it)) {
             Asking::Packed => words.len() + passes.map(|(_, pass)| pass).sum::<usize>() / 2,
             Asking::Single => {
                 let asking: usize =
