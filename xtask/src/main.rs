@@ -1,5 +1,6 @@
 //! `cargo xtask`: set-up, checks and benchmarks.
 
+mod baseline;
 mod checks;
 mod editors;
 mod hosts;
@@ -30,7 +31,7 @@ enum Task {
     Vsix,
     /// Run one of the benchmarks in tests/benches
     Bench {
-        /// Its file's name, such as `extract` or `daemon`
+        /// Its file's name, such as `pipeline` or `daemon`
         name: String,
         #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
         arguments: Vec<String>,
@@ -52,6 +53,9 @@ fn main() -> Result<()> {
             let mut bench = cargo("bench --bench");
             if name == "llm" || name == "generator" {
                 llm::provide(&mut bench, llm::Processor::This)?;
+            }
+            if name == "pipeline" || name == "training" {
+                baseline::provide(&mut bench)?;
             }
             shell::run(bench.arg(name).arg("--").args(arguments))
         }

@@ -13,12 +13,16 @@ const TORCH: &str = "2.11.0";
 pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 pub fn libtorch() -> Result<()> {
-    let folder = format!("torch-{TORCH}");
     let is_ours = |path: OsString| Path::new(&path).starts_with(root().join(".tools"));
     if std::env::var_os("LIBTORCH").is_none_or(is_ours) {
-        install_once(&folder, |draft| pip(draft, &format!("torch=={TORCH}")))?;
+        torch()?;
     }
     Ok(())
+}
+
+/// PyTorch, which has libtorch in it.
+pub fn torch() -> Result<PathBuf> {
+    install_once(&format!("torch-{TORCH}"), |draft| pip(draft, &format!("torch=={TORCH}")))
 }
 
 /// The folder `.tools/NAME`. `install` fills a draft first, so an interrupted one is never used.
