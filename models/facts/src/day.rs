@@ -58,8 +58,11 @@ pub(crate) fn day_of_event(
         return Some(date);
     }
     let trigger = event.and_then(|event| document.words_of_chars(event.trigger.span()));
+    let is_denied = trigger.is_some_and(|it| {
+        (1..=3).any(|steps| matches!(before(&sentence, place_of(it.start), steps), "no" | "not" | "nobody"))
+    });
     let trigger = trigger.map(|it| place_of(it.end)).filter(|&place| place < sentence.len());
-    let is_planned = event.is_some_and(|event| event.modality == Some(Modality::Other));
+    let is_planned = !is_denied && event.is_some_and(|event| event.modality == Some(Modality::Other));
     let otherwise = if is_planned { Tense::Future } else { Tense::Past };
     let tense = tense(&sentence, start, end.max(trigger.unwrap_or(0))).unwrap_or(otherwise);
     Time { words: &sentence[start..end], tense }.day(written)

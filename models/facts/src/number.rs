@@ -78,7 +78,7 @@ pub(crate) fn number_at(words: &[Word], start: usize) -> Option<(u64, usize)> {
         // "two hundred and six" and "twenty one", but not "20 and six".
         let is_round = is_scaled(end - 1);
         let next = end + usize::from(is_round && at(words, end) == "and");
-        let is_spelled = |place| at(words, place).starts_with(|c: char| c.is_ascii_alphabetic());
+        let is_spelled = |place| at(words, place).starts_with(char::is_alphabetic);
         let room = if is_round {
             100.0
         } else if part >= 20.0 && part % 10.0 == 0.0 {

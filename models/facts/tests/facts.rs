@@ -54,6 +54,10 @@ fn times_are_resolved_against_the_documents_date() {
         [On Friday], the court will rule. => 2018-01-26
         The vote is scheduled for [February 2]. => 2018-02-02
         He will resign, he said [on Tuesday]. => 2018-01-23
+        Police, who will not give names, arrested two men [on Monday]. => 2018-01-22
+        Ruiz, who will appear in court [on Tuesday], is 40. => 2018-01-30
+        Crowds angry at the plans attacked a bank [on Monday]. => 2018-01-22
+        She plans to resign [on Monday]. => 2018-01-29
         The delay was due to a fire [on Tuesday]. => 2018-01-23
         हादसा [मंगलवार को] हुआ। => 2018-01-23
         [कल] भूकंप आया था। => 2018-01-23
@@ -138,6 +142,12 @@ fn tolls_are_read() {
         Gunmen killed a man, employee of a mine. => 1 ? ?
         A woman, along with her two sons, drowned. => 3 ? ?
         It carried 26 sailors, two of whom suffered injuries. => ? 2 ?
+        Between 20 and 30 people were killed. => 20+ ? ?
+        No more than 10 people were killed. => 10 ? ?
+        Two people died on the spot and two others died in hospital. => 4 ? ?
+        The quake killed at least 1900 and injured 300. => 1900+ 300 ?
+        No one was killed or injured. => 0 0 ?
+        दो सौ पचास लोगों की मौत हो गई। => 250 ? ?
         Forty cattle died. => ? ? ?
         दो बसों की टक्कर में कम से कम १२ लोगों की मौत हो गई और 30 से अधिक घायल हो गए। => 12+ 30+ ?
         दो चालकों समेत तीन लोगों की मौत हो गई। => 3 ? ?

@@ -49,7 +49,7 @@ fn other_time(sentence: &[Word], at: usize) -> Option<String> {
     let is_month = MONTH.has(word)
         && (matches!(last, "in" | "last" | "a") || next == "में" && !last.starts_with(char::is_numeric));
     let is_period = PERIOD.has(word) && (LAST.has(last) || last == "this" && second_last == "earlier");
-    let is_ago = BACK.has(word) && SPAN.has(last);
+    let is_ago = BACK.has(word) && SPAN.has(last) || (last, word) == ("day", "after");
     let is_recalled = LOOKS_BACK.has(word) || EARLIER.has(word) && THIS.has(last);
     (is_year || is_month || is_period || is_ago || is_recalled).then(|| word.into())
 }
@@ -75,6 +75,7 @@ mod tests {
         check("|A quake killed 200 there last year.");
         check("The quake shook Bam, |where thousands died in 2003.");
         check("Two died on Monday, |days after a crash killed ten.");
+        check("Two died on Monday, a |day after a crash killed ten.");
         check("|इससे पहले २०१० में बाढ़ आई थी।");
         check("|গত বছর বন্যায় দশ জন মারা যান।");
     }

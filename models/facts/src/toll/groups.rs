@@ -179,7 +179,8 @@ fn noun_is_near(words: &[Word], start: usize) -> bool {
 fn end_of_numbered(words: &[Word], start: usize, count: u64, after: usize) -> Option<usize> {
     let (last, next) = (before(words, start, 1), at(words, after));
     let is_month = |word: &str| dates::month_named(word.trim_end_matches('.')).is_some();
-    let is_year = (1800..2100).contains(&count) && !at(words, start).contains(',');
+    let is_counted = harm_of(last).is_some() || is_lower_bound(words, start);
+    let is_year = (1800..2100).contains(&count) && !at(words, start).contains(',') && !is_counted;
     let is_age = last == "," && matches!(next, "," | ";" | "." | "");
     let is_clock = |place: usize| {
         at(words, place) == ":"
@@ -212,7 +213,9 @@ fn end_of_numbered(words: &[Word], start: usize, count: u64, after: usize) -> Op
 
 pub fn is_lower_bound(words: &[Word], number: usize) -> bool {
     let last = [3, 2, 1].map(|steps| before(words, number, steps));
-    OVER.has(last[2]) && !matches!(last[1], "less" | "fewer" | "ran" | "runs" | "run")
+    OVER.has(last[2])
+        && !matches!(last[1], "less" | "fewer" | "ran" | "runs" | "run")
+        && !matches!(last, ["no" | "not", "more", _])
         || last == ["कम", "से", "कम"]
 }
 

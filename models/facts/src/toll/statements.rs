@@ -98,11 +98,20 @@ impl Reader<'_> {
         let last = [3, 2, 1].map(|steps| before(words, place, steps));
         let next = || (1..=3).map(|steps| at(words, place + steps));
         let is_unknown = next().any(|it| matches!(it, "immediately" | "खबर" | "सूचना" | "খবর"));
-        let is_listed = last[0] == "no" && last[2] == "or";
+        let is_listed = last[0] == "no" && last[2] == "or" || self.is_neither(place);
         let is_english = last[2] == "no" || last == ["no", "loss", "of"] || is_listed;
         let is_indic =
             !word.is_ascii() && next().take(2).any(|it| matches!(it, "नहीं" | "হননি" | "হযনি" | "যাননি"));
         harm_of(word).is_some() && !is_unknown && (is_english || is_indic)
+    }
+
+    /// Either verb of "no one was killed or injured".
+    fn is_neither(&self, place: usize) -> bool {
+        let words = self.words;
+        let first = if before(words, place, 1) == "or" { place.saturating_sub(2) } else { place };
+        at(words, first + 1) == "or"
+            && AUXILIARY.has(before(words, first, 1))
+            && [2, 3].iter().any(|&steps| NOBODY.has(before(words, first, steps)))
     }
 
     fn is_asserted(&self, place: usize) -> bool {
@@ -226,15 +235,14 @@ impl Reader<'_> {
         let (first, last) = (victims[0], victims[victims.len() - 1]);
         let mut count = victims.iter().filter_map(|group| group.count).reduce(u64::saturating_add);
         let mut at_least = victims.iter().any(|group| group.at_least || group.count.is_none());
+        if before(self.words, first.start, 1) == "between" && victims.len() > 1 {
+            (count, at_least) = (first.count, true);
+        }
         let is_definite = first.kind == Kind::Bare && first.start > 0
             || first.kind == Kind::Related && first.count < Some(2);
         let is_partial = first.is_part || is_definite && victims.len() == 1 || count == Some(0);
         // "Two died on the spot and three others died in hospital."
-        if let Some(earlier) = self
-            .found
-            .last()
-            .filter(|earlier| earlier.harm == harm && earlier.count != count && first.is_further)
-        {
+        if let Some(earlier) = self.found.last().filter(|earlier| earlier.harm == harm && first.is_further) {
             at_least |= earlier.at_least;
             count = [earlier.count, count].into_iter().flatten().reduce(u64::saturating_add);
         }
