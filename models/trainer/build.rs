@@ -6,6 +6,7 @@ const GRADIENT: &str = "src/torch/gradient.cpp";
 
 fn main() {
     println!("cargo::rerun-if-env-changed=LIBTORCH");
+    println!("cargo::rerun-if-env-changed=EVENTLENS_DIST");
     println!("cargo::rerun-if-changed={GRADIENT}");
     let Ok(libtorch) = env::var("LIBTORCH") else {
         return println!(
@@ -16,7 +17,8 @@ fn main() {
     build.cpp(true).std("c++17").warnings(false).include(format!("{libtorch}/include"));
     build.file(GRADIENT).compile("gradient");
     let system = env::var("CARGO_CFG_TARGET_OS").unwrap_or_default();
-    if system != "windows" {
+    // An archive must not name this machine's folders, so there `eventlens train` finds libtorch.
+    if system != "windows" && env::var_os("EVENTLENS_DIST").is_none() {
         println!("cargo::rustc-link-arg=-Wl,-rpath,{libtorch}/lib");
     }
     if system == "linux" {

@@ -5,11 +5,12 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use eventlens_events::mistake::parse_toml;
+use eventlens_events::mistake::parse_versioned;
 use eventlens_events::text::decode;
 use eventlens_events::{Mistake, Ontology};
 use serde::Deserialize;
 
+use crate::QuotedReport;
 use crate::{Correction, IncidentCorrection};
 
 pub const FILE_NAME: &str = "eventlens-corrections.toml";
@@ -28,11 +29,6 @@ pub struct Corrections {
     incidents: Vec<IncidentCorrection>,
     /// The TOML of each ontology that is not built in, as it was when last used.
     ontologies: BTreeMap<String, String>,
-}
-
-#[derive(Deserialize)]
-struct Version {
-    format: Option<u32>,
 }
 
 #[derive(Deserialize)]
@@ -107,8 +103,7 @@ impl Corrections {
     }
 
     pub(crate) fn name_of(&self, path: &Path) -> String {
-        let parts = path.strip_prefix(&self.folder).unwrap_or(path).iter();
-        parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+        QuotedReport::name_in(&self.folder, path)
     }
 
     pub(crate) fn path(&self) -> PathBuf {
@@ -154,13 +149,7 @@ impl Corrections {
                 mistake.help("keep the corrections of both sides, and delete the lines that mark them")
             );
         }
-        if let Some(format) = parse_toml::<Version>(&origin, text)?.format.filter(|&format| format != FORMAT)
-        {
-            let cause =
-                format!("this is corrections format {format}, and this eventlens reads format {FORMAT}");
-            return Err(Mistake::new(origin, cause).help("upgrade eventlens"));
-        }
-        let file: File = parse_toml(&origin, text)?;
+        let file: File = parse_versioned(&origin, text, "corrections", FORMAT)?;
         let mut ids = HashSet::new();
         for entry in &file.corrections {
             let correction = entry.get_ref();

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::path::Path;
 
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use toml::Spanned;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct Mistake {
@@ -72,6 +74,26 @@ pub fn parse_toml<T: DeserializeOwned>(origin: &str, text: &str) -> Result<T, Mi
             mistake
         }
     })
+}
+
+/// As [`parse_toml`], for a `kind` of file that is at `format`. That is checked first, since another format has other keys.
+pub fn parse_versioned<T: DeserializeOwned>(
+    origin: &str,
+    text: &str,
+    kind: &str,
+    format: u32,
+) -> Result<T, Mistake> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: Option<Spanned<u32>>,
+    }
+    match parse_toml::<Version>(origin, text)?.format {
+        Some(found) if *found.get_ref() != format => {
+            let cause = format!("this is {kind} format {found}, and this eventlens reads format {format}");
+            Err(Mistake::new(origin, cause).at_byte(text, found.span().start).help("upgrade eventlens"))
+        }
+        _ => parse_toml(origin, text),
+    }
 }
 
 /// The known name that `name` is most likely a slip for.

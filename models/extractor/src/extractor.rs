@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
-use eventlens_events::{Document, Event, GivenTrigger, Ontology, WordSpan};
+use eventlens_events::{Document, Event, Ontology, WordSpan};
 use eventlens_network::files::{Design, Model, Thresholds, cache};
 use eventlens_network::input::Vocabulary;
 
@@ -62,16 +62,6 @@ impl Extractor {
     /// Every event in a document, in the order of their triggers.
     pub fn extract(&self, document: &Document, schema: &Schema) -> Result<Vec<Event>> {
         Reading::new(self, document, schema)?.events_among(WordSpan::new(0, document.words().len()))
-    }
-
-    /// One event for each given trigger, in the same order, with the arguments that the model finds.
-    pub fn answer(
-        &self,
-        document: &Document,
-        schema: &Schema,
-        triggers: &[GivenTrigger],
-    ) -> Result<Vec<Event>> {
-        Reading::new(self, document, schema)?.events_of(triggers)
     }
 
     /// The raw scores of the exported graphs, for checking an export.

@@ -136,7 +136,7 @@ fn in_order(mut roles: Roles) -> Result<[Option<String>; 6], String> {
 
 /// ArgGen writes "N.A." for a role with no value.
 fn filled(value: String) -> Option<String> {
-    Some(value.trim()).filter(|value| !matches!(*value, "" | "N.A.")).map(String::from)
+    Some(value.trim()).filter(|value| !matches!(*value, "" | crate::measure::NO_VALUE)).map(String::from)
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use eventlens_events::Mistake;
-use eventlens_events::mistake::{parse_toml, read_text};
+use eventlens_events::mistake::{parse_versioned, read_text};
 use eventlens_network::files::Base;
 use eventlens_network::files::cache::write_whole;
 use eventlens_network::{Error, Result};
@@ -117,11 +117,6 @@ impl Generator {
 
 impl Manifest {
     fn parse(origin: &str, text: &str) -> Result<Self, Mistake> {
-        let format = parse_toml::<toml::Table>(origin, text)?.get("format").and_then(toml::Value::as_integer);
-        if format.is_some_and(|format| format != i64::from(Generator::FORMAT)) {
-            let cause = format!("this eventlens reads generator format {} only", Generator::FORMAT);
-            return Err(Mistake::new(origin, cause).help("upgrade eventlens"));
-        }
-        parse_toml(origin, text)
+        parse_versioned(origin, text, "generator", Generator::FORMAT)
     }
 }

@@ -8,7 +8,7 @@ use eventlens_frames::{Account, RoleMention, distinct};
 use serde::{Deserialize, Serialize};
 
 /// What the generator writes where there is no answer.
-pub const NO_ANSWER: &str = "N.A.";
+pub const NO_ANSWER: &str = eventlens_frames::measure::NO_VALUE;
 
 /// In the order of [`FrameRoles::NAMES`].
 const QUESTIONS: [&str; 6] = [

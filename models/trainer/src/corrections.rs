@@ -35,7 +35,7 @@ pub fn train_on_corrections(workspace: &Path, start: &Model, output: Option<&Pat
     if left_out > 0 {
         eprintln!("Leaving out {left_out} corrections whose types are not in the {} ontology", ontology.name);
     }
-    let in_workspace = format!(".eventlens/models/{:08x}", identify(start, &ontology, &documents));
+    let in_workspace = format!("{}/{:08x}", Model::CORRECTED, identify(start, &ontology, &documents));
     let folder = output.map_or_else(|| workspace.join(&in_workspace), Path::to_owned);
     ensure!(
         output.is_some() || !is_finished(&folder),
@@ -69,8 +69,14 @@ pub fn train_on_corrections(workspace: &Path, start: &Model, output: Option<&Pat
         eprintln!("Held out, {when} training: {scores}; mistakes: {}", scores.mistakes());
         Ok(scores.mistakes())
     };
-    let before = mistakes(&run, if run.is_resumed() { "so far in" } else { "before" })?;
+    // A resumed run no longer has the model that it started from.
+    let noted = folder.join("mistakes-before");
+    if !run.is_resumed() || !noted.exists() {
+        write_whole(&noted, mistakes(&run, "before")?.to_string().as_bytes())?;
+    }
+    let before: usize = read_text(&noted)?.parse()?;
     run.finish()?;
+    std::fs::remove_file(&noted)?;
     let after = mistakes(&run, "after")?;
     if held_out.is_none() {
         eprintln!("There are no held-out scores: they need corrections in at least {HELD_OUT} sentences");

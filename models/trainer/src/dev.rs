@@ -102,7 +102,11 @@ impl<'d> Predictions<'d> {
             let scores = network.run(&batch, 0.0);
             predictions.passages.extend(scores.of_passages(&batch).into_iter().zip(batch.searched));
             for (scores, asked) in scores.of_windows().iter().zip(batch.asked) {
-                for (role, gold) in asked.answers.into_iter().enumerate() {
+                for (role, mut gold) in asked.answers.into_iter().enumerate() {
+                    if !asked.has_trigger {
+                        // Each of the text's passages is asked, and an answer counts in its own.
+                        gold.iter_mut().for_each(|gold| gold.retain(|it| asked.window.words.overlaps(*it)));
+                    }
                     let mut answers = decode::answers(scores, role, &asked.window.reach, lenient);
                     answers
                         .iter_mut()

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use eventlens_events::Mistake;
-use eventlens_events::mistake::{parse_toml, read_text};
+use eventlens_events::mistake::{parse_toml, parse_versioned, read_text};
 use eventlens_network::files::Design;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
@@ -198,10 +198,6 @@ impl Recipe {
         let recipe = Self { path: path.into(), ancestors, data, ..keys };
         let mistake = |cause: &str, help: &str| Mistake::new(&origin, cause).help(help);
         ensure!(
-            recipe.format.is_none_or(|format| format == FORMAT),
-            mistake(&format!("this eventlens reads recipe format {FORMAT} only"), "upgrade eventlens")
-        );
-        ensure!(
             recipe.base.is_none() || recipe.start_from.is_none(),
             mistake(
                 "it has both [base] and `start_from`",
@@ -251,7 +247,7 @@ pub(crate) fn locate(recipe: &Path, data: Option<&Path>, corpus: &Path) -> Resul
 fn read_keys(path: &Path, ancestors: &mut Vec<PathBuf>) -> Result<toml::Table, Mistake> {
     let (origin, text) = (path.display().to_string(), read_text(path)?);
     // Each file is checked alone, so that a mistake has its line.
-    let Recipe { extends, .. } = parse_toml(&origin, &text)?;
+    let Recipe { extends, .. } = parse_versioned(&origin, &text, "recipe", FORMAT)?;
     let keys = parse_toml(&origin, &text)?;
     let Some(parent) = extends else { return Ok(keys) };
     let parent = path.with_file_name(parent).canonicalize();

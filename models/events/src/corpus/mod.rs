@@ -123,7 +123,7 @@ impl Corpus {
     }
 
     pub fn parse(origin: &str, text: &str) -> Result<Self, Mistake> {
-        let format = text.lines().find_map(Format::of).or_else(|| Format::of(text)).ok_or_else(|| {
+        let format = Format::of(text).or_else(|| text.lines().find_map(Format::of)).ok_or_else(|| {
             Mistake::new(origin, "holds no record of a known corpus format")
                 .help("the formats are RAMS, WikiEvents/OneIE, QA-SRL and eventlens JSONL, one record a line, SQuAD, and a brat folder")
         })?;

@@ -11,14 +11,9 @@ use toml::Spanned;
 
 use super::{BUILT_IN, EventType, FORMAT, Ontology, OntologyError, Role, Sources, SpanStyle};
 use crate::Mistake;
-use crate::mistake::{parse_toml, read_text};
+use crate::mistake::{parse_versioned, read_text};
 
 type Table<T> = IndexMap<Spanned<String>, T>;
-
-#[derive(Deserialize)]
-struct Version {
-    format: Option<Spanned<u32>>,
-}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -152,12 +147,7 @@ impl Reader<'_> {
     }
 
     fn parse_file(&self) -> Result<File, Mistake> {
-        let version: Version = parse_toml(&self.origin, self.text)?;
-        if let Some(format) = version.format.filter(|format| *format.get_ref() != FORMAT) {
-            let cause = format!("this is ontology format {format}, and this eventlens reads format {FORMAT}");
-            return Err(self.mistake(format.span(), cause).help("upgrade eventlens"));
-        }
-        parse_toml(&self.origin, self.text).map_err(|mistake| {
+        parse_versioned(&self.origin, self.text, "ontology", FORMAT).map_err(|mistake| {
             let line = mistake.line.and_then(|line| self.text.lines().nth(line - 1)).unwrap_or_default();
             if mistake.cause.starts_with("unknown field") && line.trim_start().starts_with("[types.") {
                 mistake.help("put a name that has a dot in quotes, as in [types.\"life.die\"]")

@@ -2,7 +2,7 @@
 
 mod file;
 mod llama;
-mod t5;
+pub mod t5;
 mod tokenizer;
 
 use std::path::{Path, PathBuf};

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use eventlens_events::Mistake;
-use eventlens_events::mistake::{parse_toml, read_text};
+use eventlens_events::mistake::{parse_versioned, read_text};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -91,6 +91,9 @@ impl Model {
     /// The model for Hindi and Bengali.
     pub const MULTILINGUAL: &str = "multilingual";
 
+    /// Where in a folder of documents the models go that have learned its corrections.
+    pub const CORRECTED: &str = ".eventlens/models";
+
     pub fn is_shipped(name: &str) -> bool {
         SHIPPED.iter().any(|(shipped, ..)| *shipped == name)
     }
@@ -149,16 +152,6 @@ impl Model {
 
 impl Manifest {
     fn parse(origin: &str, text: &str) -> Result<Self, Mistake> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u32,
-        }
-        let Version { format } = parse_toml(origin, text)?;
-        if format != Model::FORMAT {
-            let cause =
-                format!("this is model format {format}, and this eventlens reads format {}", Model::FORMAT);
-            return Err(Mistake::new(origin, cause).help("upgrade eventlens"));
-        }
-        parse_toml(origin, text)
+        parse_versioned(origin, text, "model", Model::FORMAT)
     }
 }

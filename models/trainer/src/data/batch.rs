@@ -33,6 +33,7 @@ pub struct Searched<'d> {
 
 /// One pass of the per-event layers.
 pub struct Asked {
+    pub has_trigger: bool,
     pub window: Window,
     /// For each row of the window, a sequence and a piece of it.
     pub sources: Vec<(usize, usize)>,
@@ -91,7 +92,12 @@ impl<'d> Batch<'d> {
                     });
                     let sources = sources.collect();
                     let answers = roles.iter().map(|&role| event.answers[role].clone()).collect();
-                    batch.asked.push(Asked { window, sources, answers });
+                    batch.asked.push(Asked {
+                        has_trigger: event.trigger.is_some(),
+                        window,
+                        sources,
+                        answers,
+                    });
                 }
             }
         }
@@ -125,7 +131,8 @@ impl<'d> Batch<'d> {
                 .rows
                 .iter()
                 .map(|&(Row::Text { piece, .. } | Row::Question { piece })| (sequence, piece));
-            self.asked.push(Asked { sources: sources.collect(), window, answers: vec![answers.clone()] });
+            let (sources, answers) = (sources.collect(), vec![answers.clone()]);
+            self.asked.push(Asked { has_trigger: event.trigger.is_some(), window, sources, answers });
         }
         Ok(())
     }

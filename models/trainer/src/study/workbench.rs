@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use eventlens_analysis::origin;
 use eventlens_events::ontology::DEFAULT;
-use eventlens_network::files::cache::write_whole;
+use eventlens_network::files::cache::{make_once, write_whole};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::plan::Row;
@@ -85,7 +85,7 @@ impl Workbench<'_> {
     pub fn predictions(&self, model: &Path, corpus: &Path) -> Result<PathBuf> {
         let hash = xxh3_64(origin::of_path(corpus)?["sha256"].to_string().as_bytes());
         let path = model.join(format!("predictions-{:08x}.jsonl", hash as u32));
-        make(&path, |draft| {
+        make_once(&path, |draft| {
             let mut command = self.eventlens(&["eval"], self.recipe.dev.first());
             succeed(
                 command.arg(corpus).arg("--model").arg(model).arg("--save").arg(draft).stdout(Stdio::null()),
@@ -111,7 +111,7 @@ impl Workbench<'_> {
             Vec::from_iter(command.get_envs())
         );
         let path = self.place(name, &made_from).with_extension("jsonl");
-        make(&path, |draft| {
+        make_once(&path, |draft| {
             eprintln!("Row {name}");
             succeed(command.arg(corpus).stdout(File::create(draft)?))
         })?;
@@ -141,15 +141,6 @@ impl Workbench<'_> {
         command.env_remove(LLM_VARIABLE).envs(llm.map(|llm| (LLM_VARIABLE, llm)));
         command
     }
-}
-
-fn make(path: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
-    if !path.exists() {
-        let draft = path.with_added_extension("partial");
-        write(&draft)?;
-        std::fs::rename(&draft, path).with_context(|| path.display().to_string())?;
-    }
-    Ok(())
 }
 
 fn succeed(command: &mut Command) -> Result<()> {

@@ -3,7 +3,6 @@
 
 mod examples;
 mod recipe;
-mod shape;
 mod stage;
 
 use std::path::Path;
@@ -11,12 +10,12 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use eventlens_events::Mistake;
 use eventlens_generator::{Generator, Manifest, Vocabulary, Writes};
+pub use eventlens_gguf::t5::Shape;
 use eventlens_network::files::Base;
 
 pub use self::examples::Example;
 use self::examples::{Examples, Task};
 pub use self::recipe::Recipe;
-pub use self::shape::Shape;
 use self::stage::{Trainer, is_finished};
 
 /// Trains a generator into `output`, going on from a checkpoint there if there is one.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use eventlens_events::Mistake;
-use eventlens_events::mistake::{parse_toml, read_text};
+use eventlens_events::mistake::{parse_toml, parse_versioned, read_text};
 use eventlens_generator::prompt::{MOST_WORDS, Prompting};
 use serde::Deserialize;
 
@@ -13,7 +13,8 @@ use crate::recipe::{FORMAT, fraction, locate, positive};
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Recipe {
-    format: Option<u32>,
+    #[serde(rename = "format")]
+    _format: Option<u32>,
     pub generator: Start,
     pub prompts: Option<Prompting>,
     #[serde(default)]
@@ -98,12 +99,8 @@ impl Recipe {
     pub fn read(path: &Path) -> Result<Self> {
         let origin = path.display().to_string();
         let folder = path.parent().unwrap_or(Path::new("")).into();
-        let recipe = Self { folder, ..parse_toml(&origin, &read_text(path)?)? };
+        let recipe = Self { folder, ..parse_versioned(&origin, &read_text(path)?, "recipe", FORMAT)? };
         let mistake = |cause: &str, help: &str| Mistake::new(&origin, cause).help(help);
-        ensure!(
-            recipe.format.is_none_or(|format| format == FORMAT),
-            mistake(&format!("this eventlens reads recipe format {FORMAT} only"), "upgrade eventlens")
-        );
         ensure!(
             recipe.generator.base.is_none() || recipe.generator.start_from.is_none(),
             mistake("it has both `base` and `start_from`", "a trained generator has its base already")

@@ -119,7 +119,7 @@ impl Pass<'_> {
         let [queries, keys, values] = [("q", from), ("k", to), ("v", to)].map(|(part, states)| {
             let projected = self.linear(&format!("{name}.{part}"), &states.values);
             projected
-                .unflatten(1, [self.t5.shape.heads, -1])
+                .unflatten(1, [self.t5.shape.heads.into(), -1])
                 .transpose(0, 1)
                 .split_with_sizes(&states.lengths, 1)
         });
