@@ -3,6 +3,7 @@
 mod frames;
 
 use std::collections::HashMap;
+use std::num::NonZeroUsize;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
@@ -12,10 +13,12 @@ use eventlens_extractor::key_of;
 use eventlens_facts::{complete_frame, date_events};
 use eventlens_formats::readers::{Input, ReadOptions, read_file};
 use eventlens_formats::{Extraction, Source};
+use lru::LruCache;
 use parking_lot::Mutex;
 
 use self::frames::Verdicts;
 use crate::server::real_path;
+use crate::watch::stamp;
 
 /// Each folder's corrections as they were last parsed. A buffer asks for them at every edit.
 static PARSED: LazyLock<Mutex<HashMap<PathBuf, Arc<Workspace>>>> = LazyLock::new(Mutex::default);
@@ -30,10 +33,17 @@ pub struct Workspace {
 
 type Found = Result<Option<Arc<Workspace>>, Mistake>;
 
+/// A path, its stamp and a record.
+type Home = (PathBuf, Option<i64>, Option<String>);
+
+const HOMES_KEPT: NonZeroUsize = NonZeroUsize::new(64).unwrap();
+
 /// It looks at each folder once, so make a new one to see changes.
 pub struct Workspaces {
     reading: ReadOptions,
     by_folder: Mutex<HashMap<PathBuf, Found>>,
+    /// Corrected documents, which every reprint of a corrected sentence asks about. Each has its file's stamp.
+    homes: Mutex<LruCache<Home, Option<Arc<Document>>>>,
 }
 
 /// One document of a file.
@@ -47,7 +57,7 @@ pub struct Corrected<'a> {
 
 impl Workspaces {
     pub fn new(reading: ReadOptions) -> Self {
-        Self { reading, by_folder: Mutex::default() }
+        Self { reading, by_folder: Mutex::default(), homes: LruCache::new(HOMES_KEPT).into() }
     }
 
     /// The nearest at or above a folder.
@@ -133,8 +143,12 @@ impl Workspaces {
 
     pub fn with_subject<T>(&self, it: Corrected, work: impl FnOnce(Subject) -> T) -> T {
         let read = |path: &Path, record: Option<&str>| {
-            let input = self.inputs(path).find(|input| record_of(&input.source) == record)?;
-            Some(input.source.document(input.text))
+            let home = (path.into(), path.metadata().ok().as_ref().map(stamp), record.map(String::from));
+            let find = || {
+                let input = self.inputs(path).find(|input| record_of(&input.source) == record)?;
+                Some(input.source.document(input.text).into())
+            };
+            self.homes.lock().get_or_insert(home, find).clone()
         };
         work(Subject { path: it.path, record: record_of(it.source), document: it.document, read: &read })
     }

@@ -66,7 +66,8 @@ impl Models {
     /// Reads the model's files if they have changed, but does not load it.
     pub fn lens(&self, folder: &Path, named: Option<&str>, ontology: Ontology) -> Result<Lens> {
         let slot = self.slot(folder, named.unwrap_or(Model::DEFAULT))?;
-        Ok(Lens::new(slot, ontology.into(), named.is_some()))
+        let is_named = named.is_some() && !is_corrected_default(&slot.model);
+        Ok(Lens::new(slot, ontology.into(), is_named))
     }
 
     /// The lens that reads a language. Unless a model was named, Hindi and Bengali have their own.
@@ -178,6 +179,12 @@ impl Lens {
         }
         Ok((extractor, schema))
     }
+}
+
+/// Training on corrections names its model for the whole folder, but Hindi and Bengali still need their own.
+fn is_corrected_default(model: &Model) -> bool {
+    Path::new(&model.name).parent().is_some_and(|folder| folder.ends_with(Model::CORRECTED))
+        && Model::open(Model::DEFAULT).is_ok_and(|default| default.manifest.base == model.manifest.base)
 }
 
 /// A vocabulary without a script spells its common words out byte by byte, or gives them all one piece.

@@ -88,3 +88,13 @@ fn a_buffer_wins_over_its_file_and_follows_the_settings_above_it() {
     session.ask(CloseBuffer { uri: "text".into() });
     assert_eq!(session.ask(get).version, None);
 }
+
+#[test]
+fn a_record_is_found_while_its_collection_is_open() {
+    let text = format!("id,text\na,{}\nb,{}\n", report("Kabul").trim(), report("Gao").trim());
+    let site = Site::with(&[("all.csv", &text)]);
+    let (session, path) = (site.connect(), site.name("all.csv"));
+    session.ask(OpenBuffer { uri: "text".into(), path: Some(path.clone()), text, ..OpenBuffer::default() });
+    let record = session.ask(GetDocument { path, id: Some("b".into()), with_text: true, progress: None });
+    assert_eq!(record.text.unwrap(), report("Gao").trim());
+}

@@ -1,5 +1,6 @@
 //! Which model reads a document.
 
+use eventlens_extractor::Model;
 use eventlens_plugin_api::{Code, Extract};
 
 use crate::api::extract;
@@ -48,4 +49,12 @@ fn a_named_model_refuses_a_script_that_it_cannot_read_and_goes_on() {
     site.expect(&[("b.txt", "Kabul")]);
     let refused = site.connect().try_ask(Extract { model: Some("english".into()), ..extract(BENGALI) });
     assert_eq!(refused.unwrap_err().code, Code::UNREADABLE);
+}
+
+#[test]
+fn a_model_that_learned_corrections_leaves_hindi_to_its_own() {
+    let site = Site::with(&[("a.txt", HINDI)]);
+    Model::open(Model::DEFAULT).unwrap().save(&site.path(".eventlens/models/1")).unwrap();
+    site.write("eventlens.toml", "model = '.eventlens/models/1'");
+    assert!(site.run("extract reports").contains("\"मौत\""));
 }

@@ -1,6 +1,6 @@
 //! Offsets in the unit that a client counts in, and events and frames as clients get them.
 
-use eventlens_events::{ByteSpan, Event, Frame, FrameValue, Harm, Mention, Modality, Toll};
+use eventlens_events::{ByteSpan, CharSpan, Event, Frame, FrameValue, Harm, Mention, Modality, Toll};
 use eventlens_formats::Source;
 use eventlens_plugin_api::{self as api, Code, Result, Span, Unit};
 
@@ -60,6 +60,11 @@ impl<'a> Ruler<'a> {
             span.end,
             serde_json::json!(unit)
         )))
+    }
+
+    pub fn chars(&self, span: Span, unit: Unit) -> Result<CharSpan> {
+        let Span { start, end } = self.span(self.bytes(span, unit)?, Unit::CodePoints);
+        Ok(CharSpan::new(start, end))
     }
 
     /// The first character that starts at or after an offset.

@@ -132,6 +132,13 @@ impl Index {
         })
     }
 
+    /// Takes a file over from another folder, which would otherwise remove it while it is being looked at.
+    pub fn claim(&self, file: FileRecord) -> Result<()> {
+        let update = "UPDATE files SET folder = ?1 WHERE path = ?2 AND folder <> ?1";
+        let claim = |db: &Connection| db.prepare_cached(update)?.execute((file.folder, file.path)).map(drop);
+        self.database.write(|db| if file.interrupt.is_set() { Ok(()) } else { claim(db) })
+    }
+
     /// The row, name and digest of each of a file's documents.
     pub fn documents_of(&self, path: &str) -> Result<Vec<(i64, String, i64)>> {
         self.database.read(|db| {

@@ -17,3 +17,4 @@ pub use self::frames::IndexedFrame;
 pub use self::index::{FileRecord, FileState, Index, IndexedDocument, IndexedEvent, Remarks};
 pub use self::search::{Found, Search};
 pub use self::tally::Tally;
+pub use self::terms::words;

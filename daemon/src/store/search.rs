@@ -247,10 +247,11 @@ fn load_named(
 }
 
 pub(super) fn row_named(db: &Connection, path: &str, name: Option<&str>) -> rusqlite::Result<Option<i64>> {
-    let mut select = db.prepare_cached(
-        "SELECT id FROM documents WHERE file = (SELECT id FROM files WHERE path = ?1) AND (name = ?2 OR ?2 IS NULL)
-         ORDER BY line LIMIT 1",
-    )?;
+    // One statement for both cases would not use the index on names.
+    let mut select = db.prepare_cached(&format!(
+        "SELECT id FROM documents WHERE file = (SELECT id FROM files WHERE path = ?1) AND {} ORDER BY line LIMIT 1",
+        if name.is_some() { "name = ?2" } else { "?2 IS NULL" }
+    ))?;
     select.query_row((path, name), |row| row.get(0)).optional()
 }
 

@@ -5,13 +5,14 @@ use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use eventlens_events::Mistake;
 use eventlens_extractor::key_of;
 use eventlens_formats::Extraction;
-use eventlens_formats::readers::{Input, read_file};
+use eventlens_formats::readers::{Input, is_passing, read_file};
 use eventlens_formats::writers::is_own_output;
 use eventlens_incidents::Report;
 use eventlens_plugin_api::{Code, Error, Result};
@@ -63,6 +64,7 @@ fn index(daemon: &Daemon, job: &Job) -> Result<()> {
     // A file that could not be opened has no stamp, so each scan tries it again.
     let stamp = (is_stamp_sure && content.is_ok()).then_some(job.stamp);
     let state = FileState { stamp, content: content.as_ref().ok().copied(), recipe: Some(job.recipe) };
+    daemon.index.claim(file)?;
     let (known, remarks) = daemon.index.file(&path)?;
     if content.is_ok() && (known.content, known.recipe) == (state.content, state.recipe) {
         return daemon.index.finish_file(file, state, &remarks, &[]);
@@ -72,8 +74,9 @@ fn index(daemon: &Daemon, job: &Job) -> Result<()> {
         earlier.entry(name).or_default().push((row, digest));
     }
     let (is_edited, (failures, warnings, no_model)) = (known.content != state.content, Default::default());
-    let earlier = earlier.into();
-    let indexing = Indexing { daemon, job, file, is_edited, earlier, failures, warnings, no_model };
+    let (earlier, was_not_read) = (earlier.into(), AtomicBool::new(false));
+    let indexing =
+        Indexing { daemon, job, file, is_edited, earlier, failures, warnings, no_model, was_not_read };
     match content {
         Ok(_) => catch_unwind(AssertUnwindSafe(|| indexing.put_all())).unwrap_or_else(|_| {
             indexing
@@ -84,8 +87,8 @@ fn index(daemon: &Daemon, job: &Job) -> Result<()> {
         Err(error) => indexing.failures.add(Mistake::new(&path, error)),
     }
     // What was read may be newer than what was hashed, and then neither is vouched for.
-    let state =
-        if is_as_queued() && indexing.no_model.get().is_none() { state } else { FileState::default() };
+    let is_final = is_as_queued() && indexing.no_model.get().is_none() && !indexing.was_not_read.into_inner();
+    let state = if is_final { state } else { FileState::default() };
     let gone = Vec::from_iter(indexing.earlier.into_inner().into_values().flatten().map(|(row, _)| row));
     let remarks = Remarks { failure: indexing.failures.summary(), warning: indexing.warnings.summary() };
     daemon.index.finish_file(file, state, &remarks, &gone)
@@ -104,6 +107,8 @@ struct Indexing<'a> {
     /// Why the model of another language cannot be had. That must not hold up the folder's other files, so
     /// this one fails, and each scan tries it again.
     no_model: OnceLock<Error>,
+    /// Whether its reader was stopped or could not start. That is no fault of the file, so it too is tried again.
+    was_not_read: AtomicBool,
 }
 
 impl Indexing<'_> {
@@ -119,6 +124,7 @@ impl Indexing<'_> {
     fn put(&self, input: Result<Input, Mistake>) -> Result<()> {
         let Self { daemon, job, .. } = self;
         job.interrupt.check()?;
+        self.was_not_read.fetch_or(input.as_ref().is_err_and(is_passing), Ordering::Relaxed);
         let Some(input) = input.map_err(|mistake| self.failures.add(mistake)).ok() else { return Ok(()) };
         input.warnings.iter().for_each(|warning| self.warnings.add(warning.clone()));
         let digest =

@@ -1,6 +1,7 @@
 //! Places corrections in a document, and lays them over the model's events.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use eventlens_events::{Argument, Document, Event, Mention, Ontology, WordSpan};
 
@@ -18,7 +19,7 @@ pub struct Subject<'a> {
     pub document: &'a Document,
     /// Reads another document by path and record. A correction comes over from another document
     /// only if that one no longer has its text.
-    pub read: &'a dyn Fn(&Path, Option<&str>) -> Option<Document>,
+    pub read: &'a dyn Fn(&Path, Option<&str>) -> Option<Arc<Document>>,
 }
 
 /// A correction whose text is in the document.

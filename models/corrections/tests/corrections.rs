@@ -25,7 +25,8 @@ impl Workspace {
     fn with<T>(&self, name: &str, text: &str, work: impl FnOnce(&mut Corrections, Subject) -> T) -> T {
         let (path, document) = (self.folder.path().join(name), Document::new(text));
         fs::write(&path, text).unwrap();
-        let read = |path: &Path, _: Option<&str>| fs::read_to_string(path).ok().map(Document::new);
+        let read =
+            |path: &Path, _: Option<&str>| fs::read_to_string(path).ok().map(|it| Document::new(it).into());
         let subject = Subject { path: &path, record: None, document: &document, read: &read };
         Corrections::update(self.folder.path(), |all| Ok::<_, Mistake>(work(all, subject))).unwrap()
     }

@@ -2,15 +2,18 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
+use eventlens_events::Mistake;
 use serde::{Deserialize, Serialize};
 
 use super::{docx, html, limits, pdf};
 use crate::Date;
+
+const DID_NOT_RUN: &str = "its reader could not run";
 
 #[derive(Clone, Copy, Debug)]
 pub enum Reader {
@@ -105,12 +108,14 @@ fn supervise(command: &mut Command, bytes: Vec<u8>, time: Duration) -> Result<Ex
         sender.send((read(&mut { stdout }), read(&mut { stderr })))
     });
     let answer = answer.recv_timeout(time);
-    child.kill().and_then(|()| child.wait()).ok();
+    let status = child.kill().and_then(|()| child.wait());
     let (stdout, stderr) =
         answer.map_err(|_| format!("reading it took longer than the limit of {} seconds", time.as_secs()))?;
     serde_json::from_str(&stdout).unwrap_or_else(|_| {
         Err(if stderr.contains("memory allocation") {
             limits::too_large("its content, unpacked,", limits::MEMORY_BYTES)
+        } else if status.is_ok_and(was_told_to_stop) {
+            format!("{DID_NOT_RUN}: it was stopped")
         } else {
             "the reader crashed on it; the file may be damaged".into()
         })
@@ -118,7 +123,26 @@ fn supervise(command: &mut Command, bytes: Vec<u8>, time: Duration) -> Result<Ex
 }
 
 fn cannot_start(error: io::Error) -> String {
-    format!("its reader cannot be started: {error}")
+    format!("{DID_NOT_RUN}: {error}")
+}
+
+/// Ctrl-C and a service manager signal the reader along with its parent.
+fn was_told_to_stop(status: ExitStatus) -> bool {
+    #[cfg(unix)]
+    {
+        use std::os::unix::process::ExitStatusExt;
+
+        use rustix::process::Signal;
+        [Signal::INT, Signal::TERM, Signal::HUP].iter().any(|it| status.signal() == Some(it.as_raw()))
+    }
+    // STATUS_CONTROL_C_EXIT
+    #[cfg(not(unix))]
+    (status.code() == Some(0xC000_013A_u32.cast_signed()))
+}
+
+/// Whether a failure to read says nothing about the file.
+pub fn is_passing(mistake: &Mistake) -> bool {
+    mistake.cause.starts_with(DID_NOT_RUN)
 }
 
 #[cfg(all(test, unix))]
@@ -132,6 +156,11 @@ mod tests {
     #[test]
     fn a_reader_that_crashes_is_reported() {
         assert!(outcome_of("kill -KILL $$", Duration::from_secs(60)).contains("crashed"));
+    }
+
+    #[test]
+    fn a_reader_that_is_told_to_stop_does_not_blame_the_file() {
+        assert!(is_passing(&Mistake::new("a.pdf", outcome_of("kill -TERM $$", Duration::from_secs(60)))));
     }
 
     #[test]

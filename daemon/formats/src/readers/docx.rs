@@ -17,7 +17,8 @@ const HIDDEN_STYLES: [&str; 3] = ["TOC", "SourceCode", "HTMLPreformatted"];
 pub fn read(bytes: &[u8]) -> Result<Extracted, String> {
     let mut package = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     // Word on the web saves `document2.xml`.
-    let body = package.file_names().find(|name| name.starts_with("word/document") && name.ends_with(".xml"));
+    let is_body = |name: &&str| name.replace(|c: char| c.is_ascii_digit(), "") == "word/document.xml";
+    let body = package.file_names().find(is_body);
     let body = body.map(String::from).ok_or(
         "this is a binary file, but no Word document; save a spreadsheet as CSV, and unpack an archive",
     )?;

@@ -20,7 +20,7 @@ use eventlens_events::Mistake;
 use eventlens_events::text::decode;
 
 use self::child::Reader;
-pub use self::child::serve_if_child;
+pub use self::child::{is_passing, serve_if_child};
 pub use self::collection::lookup::{ALIASES_FILE, Lookup, read_table};
 pub use self::folder::{Listing, walker};
 pub use self::input::Input;

@@ -57,6 +57,7 @@ fn replace(path: &Path, mut draft: File) -> io::Result<()> {
     }
     draft.rewind()?;
     io::copy(&mut draft, named.as_file_mut())?;
+    named.as_file().sync_all()?;
     named.persist(path)?;
     Ok(())
 }

@@ -9,8 +9,6 @@ use eventlens_formats::readers::Kind;
 use eventlens_plugin_api::{Event, Hit, Query, RoleFilter, Span};
 use tower_lsp_server::jsonrpc::Result;
 use tower_lsp_server::ls_types::{Location, Position, Range, SymbolInformation, Uri};
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
 use super::outline;
 use crate::lsp::buffer::Buffer;
@@ -133,9 +131,5 @@ fn without_article(name: &str) -> &str {
 
 /// Words as the index compares them, each with a space on both sides.
 fn folded(text: &str) -> String {
-    let plain = String::from_iter(text.nfd().filter(|&c| !is_combining_mark(c))).to_lowercase();
-    format!(
-        " {} ",
-        Vec::from_iter(plain.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty())).join(" ")
-    )
+    format!(" {} ", crate::store::words(text).join(" "))
 }

@@ -117,7 +117,9 @@ impl Client<'_> {
         let mut sent = ByteSpan::default();
         for wanted in [draft.edited, draft.focus, reach].into_iter().flatten() {
             if (sent.is_empty() || !sent.covers(wanted)) && (is_long || wanted.len() < length / 2) {
-                sent = ByteSpan::new(wanted.start, wanted.end.min(wanted.start + LONGEST_PART));
+                let ends = [wanted.start, wanted.end.min(wanted.start + LONGEST_PART)];
+                let [start, end] = ends.map(|byte| draft.text.floor_char_boundary(byte));
+                sent = ByteSpan::new(start, end);
                 self.part(&work, settings, &input.source, sent)?;
             }
         }

@@ -111,13 +111,15 @@ fn opened(call: &Call, uri: &str) -> Result<Arc<Buffer>> {
 }
 
 impl Connection {
-    /// The buffer with this URI or path.
-    pub(super) fn buffer(&self, name: &str) -> Option<Arc<Buffer>> {
+    /// The buffer with this URI or path. `id` asks for one record of a collection, and not for its raw file.
+    pub(super) fn buffer(&self, name: &str, id: Option<&str>) -> Option<Arc<Buffer>> {
         let (path, buffers) = (self.daemon.locate(name).ok(), self.buffers.lock());
-        buffers
-            .get(name)
-            .or_else(|| buffers.values().find(|it| path.is_some() && it.path == path && it.id.is_none()))
-            .cloned()
+        // A file's only document has its path for an id.
+        let id = id.filter(|&id| id != name && self.daemon.locate(id).ok().is_none_or(|it| Some(it) != path));
+        let named = buffers.get(name).filter(|it| id.is_none() || it.id.as_deref() == id);
+        let at_path =
+            || buffers.values().find(|it| path.is_some() && it.path == path && it.id.as_deref() == id);
+        named.or_else(at_path).cloned()
     }
 }
 

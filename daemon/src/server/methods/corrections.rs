@@ -158,7 +158,7 @@ fn announce(call: &Call, path: &Path) {
 
 /// The folder that has the corrections of a buffer, file or folder, and those corrections.
 fn listed(call: &Call, name: &str, id: Option<&str>) -> Result<(Option<PathBuf>, Vec<Correction>)> {
-    let buffer = call.connection.buffer(name);
+    let buffer = call.connection.buffer(name, id);
     let path = match &buffer {
         Some(buffer) => buffer.path().map(PathBuf::from),
         None => Some(call.daemon.locate(name)?),
@@ -236,7 +236,7 @@ impl Text {
     }
 
     fn open(call: &Call, name: &str, id: Option<&str>) -> Result<(Self, Settings)> {
-        if let Some(buffer) = call.connection.buffer(name) {
+        if let Some(buffer) = call.connection.buffer(name, id) {
             let nowhere =
                 || Code::INVALID_PARAMS.because("corrections are kept in a folder; save the text first");
             let (path, settings) = (buffer.path().ok_or_else(nowhere)?, buffer.settings(&call.daemon)?);
@@ -254,7 +254,7 @@ impl Text {
     }
 
     fn chars(&self, span: Span, unit: Unit) -> Result<CharSpan> {
-        Ok(self.document.chars_of_bytes(Ruler::new(self.document.text()).bytes(span, unit)?))
+        Ruler::new(self.document.text()).chars(span, unit)
     }
 
     /// The corrections that are found in this text.

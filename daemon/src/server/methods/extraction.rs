@@ -102,7 +102,7 @@ fn with_question(ontology: &Ontology, event_type: &str, question: String) -> Res
 /// From an open buffer, else from the index if that is up to date, else from the file.
 pub fn locate(call: &Call, path: &str, id: Option<&str>, progress: &Option<Token>) -> Result<Located> {
     let daemon = &*call.daemon;
-    if let Some(buffer) = call.connection.buffer(path) {
+    if let Some(buffer) = call.connection.buffer(path, id) {
         let settings = buffer.settings(daemon)?;
         let (version, analysis) = buffer.analysis(&settings, &call.interrupt)?;
         return Ok(Located { analysis, settings, version: Some(version) });
@@ -164,8 +164,7 @@ fn given(
     ruler: &Ruler,
     unit: Unit,
 ) -> Result<events::GivenTrigger> {
-    let Span { start, end } = ruler.span(ruler.bytes(Span { start, end }, unit)?, Unit::CodePoints);
-    Ok(events::GivenTrigger { event_type, span: events::CharSpan::new(start, end) })
+    Ok(events::GivenTrigger { event_type, span: ruler.chars(Span { start, end }, unit)? })
 }
 
 fn for_client(call: &Call, Analysis { extraction, ids }: &Analysis, with_text: bool) -> Document {

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use eventlens_events::corpus::{LabelledArgument, LabelledEvent};
-use eventlens_events::{ByteSpan, CharSpan, Document, WordSpan};
+use eventlens_events::{ByteSpan, Document, WordSpan};
 use eventlens_llm_client::arguments::{Decoding, Inquiry};
 use eventlens_llm_client::{CHAT_MODEL, Llm, Options, Outcome, Request, paraphrase};
 use eventlens_plugin_api::{
@@ -134,9 +134,9 @@ fn labelled(
     unit: Unit,
 ) -> Result<(Document, LabelledEvent)> {
     let ruler = Ruler::new(&text);
-    let arguments = arguments
-        .into_iter()
-        .map(|it| Ok(LabelledArgument::new(it.role, chars(it.start, it.end, &ruler, unit)?)));
+    let arguments = arguments.into_iter().map(|it| {
+        Ok(LabelledArgument::new(it.role, ruler.chars(Span { start: it.start, end: it.end }, unit)?))
+    });
     let event =
         LabelledEvent { arguments: Some(arguments.collect::<Result<_>>()?), ..event(trigger, &ruler, unit)? };
     Ok((Document::new(text), event))
@@ -147,12 +147,7 @@ fn event(
     ruler: &Ruler,
     unit: Unit,
 ) -> Result<LabelledEvent> {
-    Ok(LabelledEvent::new(event_type, chars(start, end, ruler, unit)?, None))
-}
-
-fn chars(start: usize, end: usize, ruler: &Ruler, unit: Unit) -> Result<CharSpan> {
-    let Span { start, end } = ruler.span(ruler.bytes(Span { start, end }, unit)?, Unit::CodePoints);
-    Ok(CharSpan::new(start, end))
+    Ok(LabelledEvent::new(event_type, ruler.chars(Span { start, end }, unit)?, None))
 }
 
 fn mention(document: &Document, words: WordSpan, ruler: &Ruler, unit: Unit) -> Mention {

@@ -72,7 +72,7 @@ fn folders(daemon: &Daemon, watched: &[std::sync::Arc<watch::Folder>]) -> (Vec<F
 pub fn ontologies(call: &Call, ListOntologies { path }: ListOntologies) -> Result<Ontologies> {
     let mut all = Vec::new();
     if let Some(path) = path {
-        let settings = match call.connection.buffer(&path) {
+        let settings = match call.connection.buffer(&path, None) {
             Some(buffer) => buffer.settings(&call.daemon)?,
             None => Settings::for_file(&call.daemon, Some(&call.daemon.locate(&path)?), &Choices::default())?,
         };
