@@ -64,8 +64,9 @@ struct Articles {
 
 impl Articles {
     fn new() -> Self {
-        let read =
-            |name| std::fs::read_to_string(format!("{}/../examples/{name}.txt", env!("CARGO_MANIFEST_DIR")));
+        let read = |name| {
+            std::fs::read_to_string(format!("{}/../examples/articles/{name}.txt", env!("CARGO_MANIFEST_DIR")))
+        };
         let all = Document::new(
             ["attack", "court", "election", "quake", "takeover"].map(|it| read(it).unwrap()).join("\n\n"),
         );

@@ -15,11 +15,11 @@ const HOVERS: usize = 200;
 /// The screen holds this many lines, which is about 400 words.
 const SCREEN: u64 = 25;
 const ARTICLES: [&str; 5] = [
-    include_str!("../../examples/attack.txt"),
-    include_str!("../../examples/court.txt"),
-    include_str!("../../examples/election.txt"),
-    include_str!("../../examples/quake.txt"),
-    include_str!("../../examples/takeover.txt"),
+    include_str!("../../examples/articles/attack.txt"),
+    include_str!("../../examples/articles/court.txt"),
+    include_str!("../../examples/articles/election.txt"),
+    include_str!("../../examples/articles/quake.txt"),
+    include_str!("../../examples/articles/takeover.txt"),
 ];
 
 fn main() {

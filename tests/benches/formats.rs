@@ -24,7 +24,7 @@ const FORMATS: [&str; 7] = ["txt", "md", "html", "pdf", "docx", "jsonl", "csv"];
 fn main() -> Result<()> {
     readers::serve_if_child();
     std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))?;
-    let examples = Listing::of(&["examples".into()], None).documents;
+    let examples = Listing::of(&["examples/articles".into()], None).documents;
     let examples = examples.iter().filter(|path| path.extension().is_some_and(|it| it == "txt"));
     let articles: Vec<_> = examples.map(fs::read_to_string).collect::<Result<_, _>>()?;
     let pipeline = Pipeline::open(None, Precision::Int8, Ontology::load("news")?)?;

@@ -15,7 +15,7 @@ const WARM_UP: &str = "A bomb killed three soldiers in Kabul on Monday.";
 fn main() -> Result<(), Box<dyn Error>> {
     std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))?;
     let mut arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
-    let folder = arguments.next().unwrap_or("examples".into());
+    let folder = arguments.next().unwrap_or("examples/articles".into());
     let extractor =
         Extractor::open(&Model::open(&arguments.next().unwrap_or(Model::DEFAULT.into()))?, Precision::Int8)?;
     let schema = extractor.prepare(Ontology::load(ontology::DEFAULT)?)?;

@@ -11,7 +11,7 @@ use serde_json::Value;
 #[derive(Parser)]
 struct Arguments {
     /// Reports of disasters and attacks: a folder or a collection
-    #[arg(default_value = "examples")]
+    #[arg(default_value = "examples/articles")]
     reports: PathBuf,
 
     /// Passed by cargo
@@ -23,7 +23,7 @@ fn main() -> Result<()> {
     std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))?;
     let reports = Arguments::parse().reports;
     // A first run may have to download and convert the models.
-    extract(Path::new("examples/quake.txt"), "generate")?;
+    extract(Path::new("examples/articles/quake.txt"), "generate")?;
     let ((grounded, frames), (generated, _)) =
         (extract(&reports, "grounded")?, extract(&reports, "generate")?);
     ensure!(frames > 0, "{} has no frames", reports.display());

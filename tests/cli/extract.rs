@@ -43,7 +43,7 @@ fn who_what_where_and_when_are_found_at_exact_offsets() {
 
 #[test]
 fn the_examples_are_shown_as_readable_text() {
-    let examples = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples");
+    let examples = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/articles");
     let shown = Outcome::of(Folder::with(&[]).command("extract").arg(examples), "").ok().stdout;
     for expected in ["quake.txt", "disaster.earthquake", "life.die", "victim", "place", "time"] {
         assert!(shown.contains(expected), "no {expected} in {shown}");

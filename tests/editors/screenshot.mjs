@@ -13,7 +13,7 @@ const [program, path, theme = "Light Modern"] = process.argv.slice(2);
 const desk = mkdtempSync(join(tmpdir(), "eventlens-"));
 const folder = join(desk, "reports");
 process.env.EVENTLENS_HOME = join(desk, "home");
-cpSync(new URL("../../examples/quake.txt", import.meta.url), join(folder, "quake.txt"));
+cpSync(new URL("../../examples/articles/quake.txt", import.meta.url), join(folder, "quake.txt"));
 
 const settings = {
   "breadcrumbs.enabled": false,

@@ -131,7 +131,7 @@ fn a_document_that_is_opened_again_starts_afresh() {
 
 #[test]
 fn in_a_long_document_the_screen_comes_first() {
-    let article = include_str!("../../examples/quake.txt");
+    let article = include_str!("../../examples/articles/quake.txt");
     let copy = |number| article.replace(" the ", &format!(" the {number} "));
     let (desk, text) = (Desk::with(&[]), String::from_iter((0..200).map(copy)) + article);
     let (mut editor, uri) = (desk.editor(plugin(), Value::Null), desk.uri("long.txt"));
