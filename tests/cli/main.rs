@@ -2,6 +2,7 @@
 
 mod augment;
 mod baseline;
+mod device;
 mod eval;
 mod eval_frames;
 mod extract;

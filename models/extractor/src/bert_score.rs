@@ -3,7 +3,7 @@
 use eventlens_frames::measure;
 use eventlens_network::input::Vocabulary;
 
-use crate::{Result, Runtime, export};
+use crate::{Device, Result, Runtime, export};
 
 pub struct BertScorer {
     runtime: Runtime,
@@ -19,7 +19,7 @@ impl BertScorer {
     pub fn open(encoder: &str, layer: usize) -> Result<Self> {
         let folder = export::encoder::ensure(encoder, layer)?;
         let vocabulary = Vocabulary::read(&folder.join(export::TOKENIZER))?;
-        Ok(Self { runtime: Runtime::open(folder)?, vocabulary })
+        Ok(Self { runtime: Runtime::open(folder, Device::chosen()?)?, vocabulary })
     }
 
     /// From 0 to 1.

@@ -23,8 +23,17 @@ pub enum Error {
     )]
     NoRuntime { cause: String, version: &'static str },
 
-    #[error("ONNX Runtime could not be loaded from {}: {cause}", path.display())]
+    #[error(
+        "ONNX Runtime could not be loaded from {}: {cause}\n\
+         help: set ORT_DYLIB_PATH to a library for this system; or delete the file, if it is in the cache", path.display()
+    )]
     BadRuntime { path: PathBuf, cause: String },
+
+    #[error("EVENTLENS_DEVICE is {0:?}, which is no device\nhelp: set it to cpu, cuda or coreml")]
+    UnknownDevice(String),
+
+    #[error("EVENTLENS_DEVICE asks for {device}, which cannot be used: {cause}\nhelp: {help}; or unset the variable")]
+    NoDevice { device: crate::Device, cause: String, help: &'static str },
 
     #[error("the exported model cannot be opened: {cause}\nhelp: delete {}, and it will be made again", folder.display())]
     BadExport { folder: PathBuf, cause: String },

@@ -7,7 +7,7 @@ use eventlens_events::{Document, Event, Ontology, WordSpan};
 use eventlens_network::files::{Design, Model, Thresholds, cache};
 use eventlens_network::input::Vocabulary;
 
-use crate::{Key, Precision, Reading, Result, Runtime, Schema, export, key_of, key_of_model};
+use crate::{Device, Key, Precision, Reading, Result, Runtime, Schema, export, key_of, key_of_model};
 
 /// Share one between threads: its work spreads over rayon's pool.
 pub struct Extractor {
@@ -23,15 +23,18 @@ pub struct Extractor {
 
 impl Extractor {
     /// The first time, this downloads the model's base and ONNX Runtime, and exports the model.
+    /// On a [`Device`] other than the processor, it runs in floats whatever `precision` says.
     pub fn open(model: &Model, precision: Precision) -> Result<Self> {
         Self::open_in(&cache::folder(), model, precision)
     }
 
     /// As [`Self::open`], with the export kept in `cache_folder`.
     pub fn open_in(cache_folder: &Path, model: &Model, precision: Precision) -> Result<Self> {
+        let device = Device::chosen()?;
+        let precision = device.precision(precision);
         let folder = export::ensure(model, precision, cache_folder)?;
         let tokenizer = folder.join(export::TOKENIZER);
-        let (runtime, vocabulary) = rayon::join(|| Runtime::open(folder), || Vocabulary::read(&tokenizer));
+        let (runtime, vocabulary) = rayon::join(|| Runtime::open(folder, device), || Vocabulary::read(&tokenizer));
         let (design, thresholds) = (model.manifest.design, model.manifest.thresholds);
         let key = key_of((key_of_model(model), precision as u8));
         let (disasters, news) = Default::default();

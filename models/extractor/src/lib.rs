@@ -32,5 +32,5 @@ pub use export::Precision;
 pub use extractor::Extractor;
 pub use host::{Host, Key, States, key_of, key_of_model};
 pub use reading::Reading;
-pub use runtime::{MOST_LANES, Runtime, silence_telemetry};
+pub use runtime::{Device, MOST_LANES, Runtime, load_runtime, silence_telemetry};
 pub use schema::Schema;

@@ -29,6 +29,12 @@ pub unsafe fn silence_telemetry() {
     unsafe { std::env::set_var(NO_TELEMETRY, "1") };
 }
 
+/// Loads ONNX Runtime, after fetching it if need be, and tells where it is.
+pub fn load_runtime() -> Result<PathBuf> {
+    environment()?;
+    locate()
+}
+
 /// The one environment that a process may have.
 pub fn environment() -> Result<Environment> {
     static ENVIRONMENT: Mutex<Option<Environment>> = Mutex::new(None);

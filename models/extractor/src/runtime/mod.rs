@@ -1,6 +1,7 @@
 //! Runs the exported graphs. One call is one sequence: int8 takes its scale from all of its input,
 //! so in a batch one document would change another's scores.
 
+mod device;
 mod library;
 
 use std::path::{Path, PathBuf};
@@ -14,7 +15,8 @@ use ort::session::builder::GraphOptimizationLevel;
 use ort::session::{Session, SessionInputValue};
 use ort::value::{Tensor, TensorRef};
 
-pub use self::library::silence_telemetry;
+pub use self::device::Device;
+pub use self::library::{load_runtime, silence_telemetry};
 use crate::export::{CONFIG, GRAPHS};
 use crate::{Error, Result};
 
@@ -33,6 +35,7 @@ type Lane = [Option<Session>; GRAPHS.len()];
 
 pub struct Runtime {
     environment: Environment,
+    device: Device,
     folder: PathBuf,
     shape: Shape,
     idle_lanes: Mutex<Vec<Lane>>,
@@ -41,11 +44,12 @@ pub struct Runtime {
 }
 
 impl Runtime {
-    pub(crate) fn open(folder: PathBuf) -> Result<Self> {
+    pub(crate) fn open(folder: PathBuf, device: Device) -> Result<Self> {
         let cores = rayon::current_num_threads();
         let threads_in_lane = cores.div_ceil(MOST_LANES);
         Ok(Self {
             environment: library::environment()?,
+            device,
             shape: Shape::read(&folder.join(CONFIG))?,
             folder,
             idle_lanes: Mutex::new((0..cores.div_ceil(threads_in_lane)).map(|_| Lane::default()).collect()),
@@ -151,6 +155,7 @@ impl Runtime {
             .with_intra_threads(self.threads_in_lane)?
             .with_config_entry("session.force_spinning_stop", "1")?
             .with_memory_pattern(false)?;
+        self.device.register(&mut builder)?;
         let session = builder.commit_from_file(self.folder.join(GRAPHS[graph as usize]));
         session.map_err(|error| Error::BadExport { folder: self.folder.clone(), cause: error.to_string() })
     }
