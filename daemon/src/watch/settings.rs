@@ -21,7 +21,7 @@ const FORMAT: u32 = 1;
 #[serde(default, deny_unknown_fields)]
 pub struct SettingsFile {
     format: Option<u32>,
-    pub ontology: Option<String>,
+    ontology: Option<String>,
     pub model: Option<String>,
     include: Vec<String>,
     exclude: Vec<String>,
@@ -61,14 +61,8 @@ impl Settings {
 
     /// A file's watched folder, or else that of the nearest `eventlens.toml` above it.
     pub fn folder_of(daemon: &Daemon, path: &Path) -> Option<PathBuf> {
-        let has_settings = |folder: &&Path| {
-            daemon.sentry.observe(folder);
-            SettingsFile::is_in(folder)
-        };
-        daemon
-            .folders
-            .owner_of(path)
-            .or_else(|| path.ancestors().skip(1).find(has_settings).map(PathBuf::from))
+        let nearest = || SettingsFile::nearest(path.parent()?, |folder| daemon.sentry.observe(folder));
+        daemon.folders.owner_of(path).or_else(nearest)
     }
 
     pub fn load(daemon: &Daemon, folder: Option<&Path>, choices: &Choices) -> Result<Self> {
@@ -83,7 +77,7 @@ impl Settings {
         let ontology = match &choices.ontology {
             Some(OntologyChoice::Inline { toml }) => Ontology::parse("the inline ontology", toml),
             Some(OntologyChoice::Named(name)) => load_ontology(daemon, folder, name),
-            None => load_ontology(daemon, folder, file.ontology.as_deref().unwrap_or(ontology::DEFAULT)),
+            None => load_ontology(daemon, folder, file.ontology()),
         };
         let ontology = ontology.map_err(|error| Code::INVALID_PARAMS.because(error))?;
         let model = choices.model.as_deref().or(file.model.as_deref());
@@ -121,8 +115,13 @@ impl Settings {
 }
 
 impl SettingsFile {
-    pub fn is_in(folder: &Path) -> bool {
-        folder.join(FILE_NAME).is_file()
+    /// The first folder that has one, from `start` upwards. `visit` is told of each before it is looked at.
+    pub fn nearest(start: &Path, visit: impl Fn(&Path)) -> Option<PathBuf> {
+        start.ancestors().inspect(|it| visit(it)).find(|it| it.join(FILE_NAME).is_file()).map(PathBuf::from)
+    }
+
+    pub fn ontology(&self) -> &str {
+        self.ontology.as_deref().unwrap_or(ontology::DEFAULT)
     }
 
     /// A folder without one has the defaults.

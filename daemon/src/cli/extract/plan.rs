@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use eventlens_events::{Ontology, ontology};
+use eventlens_events::Ontology;
 use eventlens_formats::readers::ReadOptions;
 
 use super::Options;
@@ -23,9 +23,7 @@ pub fn batches(paths: &[PathBuf], options: &Options, models: &Models) -> Result<
     let mut nearest = HashMap::new();
     let mut folder_of = |path: &PathBuf| {
         let above = std::path::absolute(path).ok().filter(|_| path.as_os_str() != "-")?.parent()?.to_owned();
-        let find = |above: &PathBuf| {
-            real_path(above).ancestors().find(|it| SettingsFile::is_in(it)).map(PathBuf::from)
-        };
+        let find = |above: &PathBuf| SettingsFile::nearest(&real_path(above), |_| ());
         nearest.entry(above).or_insert_with_key(find).clone()
     };
     let placed = Vec::from_iter(paths.iter().map(|path| (folder_of(path), path)));
@@ -43,7 +41,7 @@ fn choose(folder: Option<&Path>, options: &Options, models: &Models) -> Result<(
     let file = folder.map(SettingsFile::of).transpose()?.unwrap_or_default();
     // A path in an option starts at the current folder, and one in the file at its own.
     let start = |option: &Option<String>| folder.filter(|_| option.is_none()).unwrap_or(Path::new(""));
-    let name = options.ontology.as_deref().or(file.ontology.as_deref()).unwrap_or(ontology::DEFAULT);
+    let name = options.ontology.as_deref().unwrap_or(file.ontology());
     let ontology = Ontology::load_from(start(&options.ontology), name)?;
     let model = options.model.model.as_deref().or(file.model.as_deref());
     Ok((models.lens(start(&options.model.model), model, ontology)?, options.reading.clone().or(file.reading)))
