@@ -24,6 +24,26 @@ fn a_pipe_that_closes_early_ends_the_run_quietly() {
     }
 }
 
+#[test]
+fn standard_input_is_a_filter_that_answers_at_once_in_order_and_keeps_no_state() {
+    let folder = Folder::with(&[]);
+    let mut command = folder.command("extract - --format jsonl");
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut stdin, mut lines) =
+        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    let mut next = || serde_json::from_str::<Value>(&lines.next().unwrap().unwrap()).unwrap();
+    let short = json!({"id": "short", "text": BOMB});
+    writeln!(stdin, "{short}").unwrap();
+    let first = next();
+    let long = json!({"id": "long", "text": "Police arrested two men in Lagos. ".repeat(20)});
+    writeln!(stdin, "{long}\n{short}").unwrap();
+    assert_eq!((next()["id"].as_str(), next()), (Some("long"), first));
+    drop(stdin);
+    assert!(child.wait().unwrap().success());
+    // Not even the daemon's home, which would be in this folder, was made.
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_terminal_gets_progress_and_colour_unless_it_declines() {
