@@ -9,6 +9,7 @@ mod extract;
 mod folders;
 mod formats;
 mod generator;
+mod models;
 mod ontology;
 mod program;
 mod questions;

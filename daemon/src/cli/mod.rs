@@ -9,6 +9,7 @@ mod eval;
 mod extract;
 mod incidents;
 mod lsp;
+mod models;
 mod ontology;
 mod output;
 mod query;
@@ -76,6 +77,11 @@ enum Command {
         #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
         arguments: Vec<OsString>,
     },
+    /// Prepare this machine to work offline
+    #[command(subcommand)]
+    Models(models::Command),
+    /// Say what is missing and how to get it, and download nothing
+    Doctor(models::Wanted),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -107,6 +113,8 @@ pub fn run() -> ExitCode {
         Command::Ontology(command) => ontology::run(command),
         Command::Questions(options) => questions::run(options),
         Command::Train { arguments } => companion::train(arguments),
+        Command::Models(command) => models::run(command),
+        Command::Doctor(wanted) => models::doctor(wanted),
         Command::Completions { shell } => completions(shell),
     };
     outcome.unwrap_or_else(|error| {

@@ -32,7 +32,9 @@ pub enum Error {
     #[error("EVENTLENS_DEVICE is {0:?}, which is no device\nhelp: set it to cpu, cuda or coreml")]
     UnknownDevice(String),
 
-    #[error("EVENTLENS_DEVICE asks for {device}, which cannot be used: {cause}\nhelp: {help}; or unset the variable")]
+    #[error(
+        "EVENTLENS_DEVICE asks for {device}, which cannot be used: {cause}\nhelp: {help}; or unset the variable"
+    )]
     NoDevice { device: crate::Device, cause: String, help: &'static str },
 
     #[error("the exported model cannot be opened: {cause}\nhelp: delete {}, and it will be made again", folder.display())]

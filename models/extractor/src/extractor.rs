@@ -34,7 +34,8 @@ impl Extractor {
         let precision = device.precision(precision);
         let folder = export::ensure(model, precision, cache_folder)?;
         let tokenizer = folder.join(export::TOKENIZER);
-        let (runtime, vocabulary) = rayon::join(|| Runtime::open(folder, device), || Vocabulary::read(&tokenizer));
+        let (runtime, vocabulary) =
+            rayon::join(|| Runtime::open(folder, device), || Vocabulary::read(&tokenizer));
         let (design, thresholds) = (model.manifest.design, model.manifest.thresholds);
         let key = key_of((key_of_model(model), precision as u8));
         let (disasters, news) = Default::default();

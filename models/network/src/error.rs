@@ -18,6 +18,9 @@ pub enum Error {
     )]
     Unavailable { what: String, cause: String, url: String, destination: PathBuf },
 
+    #[error("not in the cache")]
+    NotCached,
+
     #[error("{what} has SHA-256 {found}, but the model needs {expected}\nhelp: {help}")]
     Checksum { what: String, found: String, expected: String, help: &'static str },
 

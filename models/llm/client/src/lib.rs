@@ -20,7 +20,8 @@ use indicatif::ProgressBar;
 
 use self::cache::Cache;
 use self::local::Local;
-pub use self::options::{CHAT_MODEL, Options};
+pub use self::options::{CHAT_MODEL, Options, gguf_file};
+pub use self::process::working_program;
 use self::server::Server;
 
 /// How soon a caller that has lost interest is noticed.
@@ -36,7 +37,8 @@ pub enum Error {
 
     #[error(
         "this needs eventlens-llm, which is neither beside eventlens nor on PATH\n\
-         help: run `cargo xtask llm` in the eventlens source folder, and put its target/release on PATH"
+         help: run `cargo xtask llm` in a clone of the eventlens repository, and put its target/release on PATH\n\
+         help: or, with CMake and libclang, repeat your `cargo install --git` for the package eventlens-llm"
     )]
     NoProgram,
 
@@ -69,7 +71,7 @@ enum Source {
 impl Llm {
     /// A GGUF file here or on the hub, or a folder or hub name of a T5 or Llama model, which is converted once.
     pub fn local(name: &str) -> Result<Self> {
-        Self::file(&options::gguf_file(name)?)
+        Self::file(&options::file_to_run(name)?)
     }
 
     /// The program is started when it is first needed, again after a crash, and stopped when it is idle.

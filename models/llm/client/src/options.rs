@@ -55,15 +55,20 @@ impl Options {
         let [name, url] = [&self.llm, &self.llm_server].map(|it| it.as_deref().filter(|it| !it.is_empty()));
         let source = match url {
             Some(url) => Source::Server(Server::new(url, name)?),
-            None => Source::Local(Local::new(&gguf_file(name.unwrap_or(default))?, self.llm_threads)?),
+            None => Source::Local(Local::new(&file_to_run(name.unwrap_or(default))?, self.llm_threads)?),
         };
         Ok(Llm { source, cache: None })
     }
 }
 
-pub(crate) fn gguf_file(name: &str) -> Result<PathBuf> {
+pub(crate) fn file_to_run(name: &str) -> Result<PathBuf> {
     // Without the program, a download would be for nothing.
     process::program()?;
+    gguf_file(name)
+}
+
+/// The file of a model that `--llm` names, downloaded or converted now if need be.
+pub fn gguf_file(name: &str) -> Result<PathBuf> {
     let (path, parts) = (Path::new(name), name.splitn(3, '/').collect::<Vec<_>>());
     // A repository of GGUF files has such a name too, and needs its file named.
     let is_gguf = name.to_lowercase().ends_with("gguf");

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::env;
+use std::fmt::Display;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Command, Stdio};
@@ -25,6 +26,21 @@ pub fn program() -> Result<PathBuf> {
     variable("EVENTLENS_LLM").or_else(|| places.find(|path| path.is_file())).ok_or(Error::NoProgram)
 }
 
+/// As [`program`], once it has been seen to start on this machine.
+pub fn working_program() -> Result<PathBuf> {
+    let program = program()?;
+    let output = Command::new(&program).arg("--version").output().map_err(cannot_run(&program))?;
+    if !output.status.success() {
+        let said = String::from_utf8_lossy(&output.stderr);
+        return Err(cannot_run(&program)(format!("{} ({})", said.trim(), output.status)));
+    }
+    Ok(program)
+}
+
+fn cannot_run<E: Display>(program: &Path) -> impl Fn(E) -> Error {
+    move |cause| Error::Model(format!("cannot run {}: {cause}", program.display()))
+}
+
 pub struct Process {
     child: Child,
     input: ChildStdin,
@@ -35,11 +51,10 @@ pub struct Process {
 impl Process {
     /// Returns once the model is loaded.
     pub fn start(program: &Path, model: &Path, threads: usize, caller: &Replier) -> Result<Self> {
-        let cannot_run = |cause| Error::Model(format!("cannot run {}: {cause}", program.display()));
         let mut command = Command::new(program);
         command.arg(model).arg(threads.to_string());
         let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-        let mut child = child.map_err(cannot_run)?;
+        let mut child = child.map_err(cannot_run(program))?;
         let (Some(input), Some(output), Some(errors)) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
@@ -61,7 +76,7 @@ impl Process {
         match process.line(caller)? {
             Some(version) if version == VERSION.to_string() => Ok(process),
             Some(_) => Err(Error::Model(format!(
-                "{} is from another version of eventlens\nhelp: run `cargo xtask llm` again",
+                "{} is from another version of eventlens\nhelp: install both from the same version",
                 program.display()
             ))),
             None => Err(Error::Model(format!("{} cannot be loaded: {}", model.display(), process.end()))),

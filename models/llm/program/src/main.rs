@@ -27,6 +27,9 @@ fn main() -> ExitCode {
 
 fn run() -> Result<()> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    if arguments == ["--version"] {
+        return Ok(writeln!(io::stdout(), "eventlens-llm {}", env!("CARGO_PKG_VERSION"))?);
+    }
     let [file, threads] = &arguments[..] else {
         bail!("usage: eventlens-llm MODEL.gguf THREADS\neventlens starts this program when it needs it.");
     };

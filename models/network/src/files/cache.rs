@@ -3,8 +3,11 @@
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::{Error, Result};
+
+static MAY_MAKE: AtomicBool = AtomicBool::new(true);
 
 /// Where exported models and ONNX Runtime are kept.
 pub fn folder() -> PathBuf {
@@ -16,6 +19,11 @@ pub fn variable(name: &str) -> Option<PathBuf> {
     std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
 }
 
+/// Every download and export goes through [`make_once`]. From now on in this process, that fails instead.
+pub fn make_nothing() {
+    MAY_MAKE.store(false, Ordering::Relaxed);
+}
+
 /// Makes `destination`, a file or a folder, unless it exists. `make` writes to the path that it is
 /// given, which is then renamed, so the result lands whole or not at all. Of several processes, one
 /// makes it while the others wait.
@@ -25,6 +33,9 @@ pub fn make_once<E: From<Error>>(
 ) -> Result<(), E> {
     if destination.exists() {
         return Ok(());
+    }
+    if !MAY_MAKE.load(Ordering::Relaxed) {
+        return Err(Error::NotCached.into());
     }
     let workshop = destination.with_added_extension("partial");
     let lock_path = destination.with_added_extension("lock");
@@ -59,7 +70,7 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::atomic::{AtomicUsize, Ordering};
+    use std::sync::atomic::AtomicUsize;
 
     use super::*;
 
