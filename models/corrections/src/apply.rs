@@ -19,8 +19,10 @@ pub struct Subject<'a> {
     pub document: &'a Document,
     /// Reads another document by path and record. A correction comes over from another document
     /// only if that one no longer has its text.
-    pub read: &'a dyn Fn(&Path, Option<&str>) -> Option<Arc<Document>>,
+    pub read: &'a Read<'a>,
 }
+
+type Read<'a> = dyn Fn(&Path, Option<&str>) -> Option<Arc<Document>> + 'a;
 
 /// A correction whose text is in the document.
 pub struct Placed<'a> {

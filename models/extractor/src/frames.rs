@@ -17,8 +17,9 @@ const THRESHOLDS: Thresholds = Thresholds {
     further_argument: RoleMention::LEAST_SCORE,
 };
 
-/// Past this many words of a report, a passage with no cue is not asked about.
-const OPENING: usize = 200;
+/// Past this many words of a report, only the sentences round cues that score this much are asked about.
+pub(crate) const OPENING: usize = 100;
+const LEAST_CUE: f32 = 0.4;
 
 /// What frames need of a passage, which is far smaller than its states.
 pub(crate) struct Notes {
@@ -88,22 +89,25 @@ impl Reading<'_> {
             self.notes.range(passages).flat_map(|(_, notes)| notes.answers.clone()).collect()
         } else {
             let subtype = self.extractor.disasters()?.ontology().type_index(subtype)?;
-            let is_needed = |passage: &usize| {
-                self.text().passages()[*passage].start < words.start + OPENING
-                    || self.notes.get(passage).is_some_and(|notes| !notes.cues.is_empty())
-            };
-            let part =
-                |it: &WordSpan| (WordSpan::new(it.start.max(words.start), it.end.min(words.end)), subtype);
-            self.ask_all(&Vec::from_iter(
-                passages.filter(is_needed).map(|it| part(&self.text().passages()[it])),
-            ))?
-            .concat()
+            let parts = passages.filter_map(|passage| Some((self.worth_asking(passage, words)?, subtype)));
+            self.ask_all(&Vec::from_iter(parts))?.concat()
         };
         let mut mentions = Mentions::default();
         for (role, answer) in answers.into_iter().filter(|(_, answer)| words.covers(answer.words)) {
             mentions[role].push(RoleMention { words: answer.words, score: answer.score });
         }
         Ok(mentions)
+    }
+
+    /// A passage's sentences from the first to the last that is in a report's opening or has a cue of it.
+    fn worth_asking(&self, passage: usize, report: WordSpan) -> Option<WordSpan> {
+        let all = self.text().passages()[passage];
+        let own = all.start.max(report.start)..all.end.min(report.end);
+        let cues = self.notes.get(&passage)?.cues.iter().filter(|cue| cue.score >= LEAST_CUE);
+        let wanted = (own.start..report.start + OPENING).chain(cues.map(|cue| cue.words.start));
+        let wanted = wanted.filter(|word| own.contains(word));
+        let [first, last] = [wanted.clone().min()?, wanted.max()?].map(|it| self.document().sentence_of(it));
+        Some(WordSpan::new(first.start.max(own.start), last.end.min(own.end)))
     }
 
     /// Takes from some passages all that frames may need of them.

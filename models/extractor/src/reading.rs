@@ -2,16 +2,17 @@
 //! are kept, so a document of any length needs the same room for them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use eventlens_events::{Argument, Document, Event, GivenTrigger, WordSpan};
 use eventlens_network::decode::{self, Answer, Trigger};
-use eventlens_network::files::Thresholds;
+use eventlens_network::files::{Array, Thresholds};
 use eventlens_network::input::{Questions, Row, Text, Window};
+use eventlens_network::layers::SpanScores;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::frames::Notes;
+use crate::frames::{Notes, OPENING};
 use crate::host::{Alone, Host, Key, States, key_of};
 use crate::{Error, Extractor, Result, Schema};
 
@@ -27,6 +28,8 @@ type Asked = (WordSpan, usize);
 /// Each with its role's index.
 pub(crate) type Answers = Vec<(usize, Answer)>;
 
+type Scores = Arc<SpanScores<Array>>;
+
 pub struct Reading<'a> {
     pub(crate) extractor: &'a Extractor,
     document: &'a Document,
@@ -37,14 +40,15 @@ pub struct Reading<'a> {
     pub(crate) keys: Vec<Key>,
     pub(crate) states: BTreeMap<usize, States>,
     pub(crate) notes: BTreeMap<usize, Notes>,
+    opening_scores: Mutex<BTreeMap<Key, Scores>>,
 }
 
 impl<'a> Reading<'a> {
     pub fn new(extractor: &'a Extractor, document: &'a Document, schema: &'a Schema) -> Result<Self> {
         let text = Text::new(document, &extractor.vocabulary)?;
         let keys = (0..text.passages().len()).map(|it| key_of((extractor.key, text.passage(it)))).collect();
-        let (states, notes) = Default::default();
-        Ok(Self { extractor, document, schema, host: &Alone, text, keys, states, notes })
+        let (states, notes, opening_scores) = Default::default();
+        Ok(Self { extractor, document, schema, host: &Alone, text, keys, states, notes, opening_scores })
     }
 
     pub fn hosted_by(self, host: &'a dyn Host) -> Self {
@@ -250,11 +254,7 @@ impl<'a> Reading<'a> {
         let mut all = Vec::new();
         for (questions, question_states) in schema.questions(self.extractor, event_type)? {
             let window = Window::new(&self.text, words, trigger, questions);
-            let states = window.rows.iter().map(|&row| match row {
-                Row::Text { passage, piece } => self.states[&passage].row(piece),
-                Row::Question { piece } => question_states.row(piece),
-            });
-            let scores = self.extractor.runtime.answer(&window, &Vec::from_iter(states).concat())?;
+            let scores = self.scores(&window, trigger, (questions, question_states))?;
             for (asked, &(role, _)) in questions.roles.iter().enumerate() {
                 let mut answers = decode::answers(&scores, asked, &window.reach, thresholds);
                 answers.sort_by_key(|answer| answer.words);
@@ -262,6 +262,27 @@ impl<'a> Reading<'a> {
             }
         }
         Ok(all)
+    }
+
+    /// Those of the opening's events are kept, since a frame asks about its lead again with lower thresholds.
+    fn scores(
+        &self,
+        window: &Window,
+        trigger: Option<WordSpan>,
+        (questions, question_states): (&Questions, &Array),
+    ) -> Result<Scores> {
+        let key = trigger.filter(|it| it.start < OPENING).map(|it| key_of((it, questions)));
+        let kept = || self.opening_scores.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(scores) = key.and_then(|key| kept().get(&key).cloned()) {
+            return Ok(scores);
+        }
+        let states = window.rows.iter().map(|&row| match row {
+            Row::Text { passage, piece } => self.states[&passage].row(piece),
+            Row::Question { piece } => question_states.row(piece),
+        });
+        let scores = Arc::new(self.extractor.runtime.answer(window, &Vec::from_iter(states).concat())?);
+        kept().extend(key.map(|key| (key, scores.clone())));
+        Ok(scores)
     }
 }
 
