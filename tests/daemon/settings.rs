@@ -65,3 +65,12 @@ fn a_model_that_is_trained_again_in_place_is_picked_up() {
     site.expect(&[]);
     assert_eq!((site.status().pid, site.status().loaded.len()), (pid, 1));
 }
+
+#[test]
+fn a_folder_without_settings_takes_those_above_it_but_not_their_globs() {
+    let site = Site::with(&[("inner/a.txt", &report("Kabul"))]);
+    site.write("deaths.toml", deaths_ontology().replace("life.die", "life.die.violently"));
+    site.write("eventlens.toml", "ontology = 'deaths.toml'\ninclude = ['other']");
+    site.run("watch --wait reports/inner");
+    assert!(site.run("query --format jsonl").contains("life.die.violently"));
+}

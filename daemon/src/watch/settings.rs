@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use eventlens_events::mistake::{parse_toml, read_text};
+use eventlens_events::mistake::{parse_versioned, read_text};
 use eventlens_events::{Mistake, Ontology, ontology};
 use eventlens_extractor::{Model, key_of};
 use eventlens_formats::readers::ReadOptions;
@@ -20,7 +20,8 @@ const FORMAT: u32 = 1;
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct SettingsFile {
-    format: Option<u32>,
+    #[serde(rename = "format")]
+    _format: Option<u32>,
     ontology: Option<String>,
     pub model: Option<String>,
     include: Vec<String>,
@@ -66,14 +67,18 @@ impl Settings {
     }
 
     pub fn load(daemon: &Daemon, folder: Option<&Path>, choices: &Choices) -> Result<Self> {
-        folder.inspect(|folder| daemon.sentry.observe(folder));
-        let file = folder.map(SettingsFile::of).transpose();
-        let file = file.map_err(|mistake| Code::INVALID_PARAMS.because(mistake))?.unwrap_or_default();
+        let home = folder.and_then(|it| SettingsFile::nearest(it, |folder| daemon.sentry.observe(folder)));
+        let file = home.as_deref().map(SettingsFile::of).transpose();
+        let mut file = file.map_err(|mistake| Code::INVALID_PARAMS.because(mistake))?.unwrap_or_default();
+        // The globs of a folder further up are about that folder.
+        if home.as_deref() != folder {
+            (file.include, file.exclude) = Default::default();
+        }
         let corrections = Workspaces::new(file.reading.clone());
         let workspace = folder.map_or(Ok(None), |folder| corrections.at(folder));
         let workspace = workspace.map_err(|mistake| Code::INVALID_PARAMS.because(mistake))?;
         workspace.iter().for_each(|it| daemon.sentry.observe(it.corrections.folder()));
-        let folder = folder.unwrap_or(Path::new(""));
+        let folder = home.as_deref().or(folder).unwrap_or(Path::new(""));
         let ontology = match &choices.ontology {
             Some(OntologyChoice::Inline { toml }) => Ontology::parse("the inline ontology", toml),
             Some(OntologyChoice::Named(name)) => load_ontology(daemon, folder, name),
@@ -127,20 +132,10 @@ impl SettingsFile {
     /// A folder without one has the defaults.
     pub fn of(folder: &Path) -> Result<Self, Mistake> {
         let path = folder.join(FILE_NAME);
-        if path.exists() { Self::read(&path) } else { Ok(Self::default()) }
-    }
-
-    fn read(path: &Path) -> Result<Self, Mistake> {
-        let (origin, text) = (path.display().to_string(), read_text(path)?);
-        let file = parse_toml::<Self>(&origin, &text);
-        let stated = || parse_toml::<toml::Table>(&origin, &text).ok()?.get("format")?.as_integer();
-        match file.as_ref().map_or_else(|_| stated(), |file| file.format.map(i64::from)) {
-            Some(format) if format != i64::from(FORMAT) => {
-                let cause = format!("this is format {format}, and this eventlens reads format {FORMAT}");
-                Err(Mistake::new(origin, cause).help("upgrade eventlens"))
-            }
-            _ => file,
+        if !path.exists() {
+            return Ok(Self::default());
         }
+        parse_versioned(&path.display().to_string(), &read_text(&path)?, "settings", FORMAT)
     }
 }
 

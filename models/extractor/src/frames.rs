@@ -17,9 +17,8 @@ const THRESHOLDS: Thresholds = Thresholds {
     further_argument: RoleMention::LEAST_SCORE,
 };
 
-/// Past this many words of a report, only the sentences round cues that score this much are asked about.
+/// Past this many words of a report, only the sentences round confident cues are asked about.
 pub(crate) const OPENING: usize = 100;
-const LEAST_CUE: f32 = 0.4;
 
 /// What frames need of a passage, which is far smaller than its states.
 pub(crate) struct Notes {
@@ -103,7 +102,7 @@ impl Reading<'_> {
     fn worth_asking(&self, passage: usize, report: WordSpan) -> Option<WordSpan> {
         let all = self.text().passages()[passage];
         let own = all.start.max(report.start)..all.end.min(report.end);
-        let cues = self.notes.get(&passage)?.cues.iter().filter(|cue| cue.score >= LEAST_CUE);
+        let cues = self.notes.get(&passage)?.cues.iter().filter(|cue| cue.is_confident());
         let wanted = (own.start..report.start + OPENING).chain(cues.map(|cue| cue.words.start));
         let wanted = wanted.filter(|word| own.contains(word));
         let [first, last] = [wanted.clone().min()?, wanted.max()?].map(|it| self.document().sentence_of(it));

@@ -41,7 +41,7 @@ impl Cue {
     /// Weaker ones are not worth passing on.
     pub const LEAST_SCORE: f64 = 0.1;
 
-    pub(crate) fn is_confident(&self) -> bool {
+    pub fn is_confident(&self) -> bool {
         self.score >= CONFIDENT
     }
 }
