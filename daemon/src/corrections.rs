@@ -10,13 +10,14 @@ use std::sync::{Arc, LazyLock};
 use eventlens_corrections::{Corrections, FILE_NAME, Subject};
 use eventlens_events::{Document, Event, Frame, Mistake, Ontology};
 use eventlens_extractor::key_of;
-use eventlens_facts::{complete_frame, date_events};
+use eventlens_facts::complete_frame;
 use eventlens_formats::readers::{Input, ReadOptions, read_file};
 use eventlens_formats::{Extraction, Source};
 use lru::LruCache;
 use parking_lot::Mutex;
 
 use self::frames::Verdicts;
+use crate::pipeline::complete_events;
 use crate::server::real_path;
 use crate::watch::stamp;
 
@@ -116,9 +117,11 @@ impl Workspaces {
             let is_plain = !named.components().any(|part| part == Component::ParentDir);
             let path = if is_plain && self.of_file(&named)?.is_some() { named } else { real_path(&named) };
             let it = Corrected { path: &path, source, document };
-            self.apply(it, ontology, events)?;
-            self.apply_to_frames(it, ontology, events, frames)?;
-            date_events(events, document, source.date);
+            if self.of_file(&path)?.is_some() {
+                self.apply(it, ontology, events)?;
+                self.apply_to_frames(it, ontology, events, frames)?;
+                complete_events(events, document, source);
+            }
         }
         Ok(extraction)
     }

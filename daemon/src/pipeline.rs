@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock, mpsc};
 use std::thread;
 
+use eventlens_coreference::{link_mentions, name_pronouns};
 use eventlens_events::{Document, Event, Frame, GivenTrigger, Mistake, Ontology};
 use eventlens_extractor::{Aggregator, Extractor, Grounded, Precision, Reading, Result, Schema};
 use eventlens_facts::date_events;
@@ -79,7 +80,7 @@ impl Pipeline {
         let found =
             Reading::new(&extractor, &document, &schema).and_then(|it| self.find(it, &source, triggers));
         let (mut events, frames) = found.map_err(|error| source.mistake(error))?;
-        date_events(&mut events, &document, source.date);
+        complete_events(&mut events, &document, &source);
         Ok(Extraction { source, document, events, frames })
     }
 
@@ -155,6 +156,13 @@ impl Pipeline {
             Err(_) => feeder.take().map(finished).and(None),
         })
     }
+}
+
+/// Adds what rules make of a whole document's events: their days, their pronouns' names and their incidents.
+pub fn complete_events(events: &mut [Event], document: &Document, source: &Source) {
+    date_events(events, document, source.date);
+    name_pronouns(events, document);
+    link_mentions(events, document);
 }
 
 fn finished<T>(thread: thread::JoinHandle<T>) -> T {

@@ -45,6 +45,9 @@ crate::wire_types! {
         /// The day that its `time` argument names, as `2018-01-23`.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub date: Option<String>,
+        /// The same for all mentions of one incident in a document. Absent in a `part` of a buffer.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub incident: Option<usize>,
         /// Whether a user has accepted, changed or added it.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         pub corrected: bool,
@@ -67,6 +70,9 @@ crate::wire_types! {
         pub start: usize,
         pub end: usize,
         pub score: f32,
+        /// For a pronoun, the name that it stands for. Absent in a `part` of a buffer.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub refers_to: Option<Mention>,
     }
 
     /// A document's events, in the order of their triggers.

@@ -95,6 +95,9 @@ crate::wire_types! {
     pub struct Exported {
         pub documents: usize,
         pub events: usize,
+        /// With all mentions of one incident in a document counted once.
+        #[serde(default)]
+        pub distinct_events: usize,
         /// How many events `since` and `until` left out for having no date.
         pub undated: Option<usize>,
         pub content: Option<String>,

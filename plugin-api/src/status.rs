@@ -50,6 +50,9 @@ crate::wire_types! {
         pub model: Option<String>,
         pub files: usize,
         pub events: usize,
+        /// With all mentions of one incident in a document counted once.
+        #[serde(default)]
+        pub distinct_events: usize,
         pub failed: usize,
         pub queue: usize,
         pub problem: Option<String>,

@@ -110,6 +110,8 @@ export interface Event {
   arguments: Array<Argument>;
   /** The day that its `time` argument names, as `2018-01-23`. */
   date?: string | null;
+  /** The same for all mentions of one incident in a document. Absent in a `part` of a buffer. */
+  incident?: number | null;
   /** Whether a user has accepted, changed or added it. */
   corrected?: boolean;
 }
@@ -129,6 +131,8 @@ export interface Argument {
   start: number;
   end: number;
   score: number;
+  /** For a pronoun, the name that it stands for. Absent in a `part` of a buffer. */
+  refers_to?: Mention | null;
 }
 
 /** What a document says of one disaster or attack, with one value a role. */
@@ -333,6 +337,8 @@ export interface StreamQuery {
 export interface Exported {
   documents: number;
   events: number;
+  /** With all mentions of one incident in a document counted once. */
+  distinct_events?: number;
   /** How many events `since` and `until` left out for having no date. */
   undated?: number | null;
   content?: string | null;
@@ -387,6 +393,8 @@ export interface Folder {
   model?: string | null;
   files: number;
   events: number;
+  /** With all mentions of one incident in a document counted once. */
+  distinct_events?: number;
   failed: number;
   queue: number;
   problem?: string | null;

@@ -25,9 +25,9 @@ const triggers = () => texts("#rows button");
 const focused = () => page.evaluate(() => document.activeElement.textContent);
 const clear = () => page.getByRole("button", { name: "Clear" }).click();
 
-test("it counts every event, and shows more rows on request", async () => {
-  assert.deepEqual(await texts("#summary"), ["63 events in 3 documents"]);
-  assert.equal((await texts("#counts button"))[0], "contact.meet60");
+test("it counts each incident once, lists every mention, and shows more rows on request", async () => {
+  assert.deepEqual(await texts("#summary"), ["53 events (63 mentions) in 3 documents"]);
+  assert.equal((await texts("#counts button"))[0], "contact.meet50");
   assert.equal((await triggers()).length, 50);
   await page.click("#more");
   assert.equal((await triggers()).length, 63);
@@ -49,7 +49,7 @@ test("the table filters by type, role, participant and score", async () => {
 test("the timeline prefers an event's own date, and filters by keyboard", async () => {
   const bars = page.locator("#timeline button");
   const titles = await bars.evaluateAll((all) => all.map((bar) => bar.title));
-  assert.deepEqual(titles, ["2024-03-01: 1 event", "2024-03-15: 1 event", "2024-03-20: 60 events"]);
+  assert.deepEqual(titles, ["2024-03-01: 1 event", "2024-03-15: 1 event", "2024-03-20: 50 events"]);
   await bars.first().press("Enter");
   assert.deepEqual(await triggers(), ["killed"]);
   await page.keyboard.press("Enter");

@@ -75,10 +75,10 @@ fn a_spreadsheet_gets_a_row_an_event_and_no_formula() {
     let expected = [
         "\u{feff}id,date,type,trigger,modality,score,time,event_date,place,arguments,sentence,path,line,column,page,",
         "start,end,frame_type,frame_subtype,frame_time,frame_place,frame_casualties,frame_after_effects,frame_reason,",
-        "frame_participant,frame_date,dead,injured,missing,at_least\r\n",
+        "frame_participant,frame_date,dead,injured,missing,at_least,incident\r\n",
         r#""'+é","2024-03-15","life.die","killed","actual",0.97,"'-3","","'@home","#,
         r#""killer: =1+1 | victim: ""two"", men in","'=1+1 killed ""two"", men in @home at -3.","'+é",3,6,"",11,17"#,
-        &r#","""#.repeat(13),
+        &r#","""#.repeat(14),
         "\r\n",
     ];
     assert_eq!(folder.read("a.csv"), expected.concat());
@@ -108,14 +108,14 @@ fn frames_and_dates_are_in_every_format() {
     let rows = Vec::from_iter(table.lines().skip(1));
     assert!(rows[0].contains(",Tuesday,2018-01-23,"), "{table}");
     assert!(
-        rows[0].ends_with(",earthquake,earthquake,on Tuesday,,at least two men,,,,2018-01-23,2,0,,dead"),
+        rows[0].ends_with(",earthquake,earthquake,on Tuesday,,at least two men,,,,2018-01-23,2,0,,dead,"),
         "{table}"
     );
     assert!(
-        rows[1].ends_with(&",".repeat(13)) && rows[2].ends_with(",fire,fire.blaze,,'=Lima,,,,,,,,,"),
+        rows[1].ends_with(&",".repeat(14)) && rows[2].ends_with(",fire,fire.blaze,,'=Lima,,,,,,,,,,"),
         "{table}"
     );
-    assert!(rows.len() == 3 && rows.iter().all(|it| it.split(',').count() == 30), "{table}");
+    assert!(rows.len() == 3 && rows.iter().all(|it| it.split(',').count() == 31), "{table}");
 
     let page = written("a.html", Format::Html);
     assert!(page.contains("<dt>place</dt><dd>=Lima<div class=\"quiet\">“&lt;b&gt;=Lima”"), "{page}");
@@ -189,7 +189,7 @@ fn the_report_works_in_a_browser() {
     let markup = "</script><img src=x onerror=alert(1)><!-- <b>&amp;";
     let hostile = format!("{markup} arrested {}", "and so on ".repeat(9));
     let many = vec![("contact.meet", 0.3, "met", &[][..]); 60];
-    let extractions = [
+    let mut extractions = [
         extraction(
             "quake.txt",
             Some("2024-03-15"),
@@ -207,6 +207,7 @@ fn the_report_works_in_a_browser() {
         extraction(markup, None, &hostile, &[(markup, 0.8, "arrested", &[&format!("<i>={markup}")])]),
         extraction("talks.txt", Some("2024-03-20"), "They met.", &many),
     ];
+    extractions[2].events[..11].iter_mut().for_each(|event| event.incident = Some(0));
     let folder = Folder::with(&[]);
     let report = folder.path().join("report.html");
     write(&report, Format::Html, &extractions).unwrap();
@@ -214,4 +215,27 @@ fn the_report_works_in_a_browser() {
     node.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/cli/report.mjs")).env("REPORT", report);
     let outcome = Outcome::of(&mut node, "");
     assert!(outcome.succeeded, "{}{}", outcome.stdout, outcome.stderr);
+}
+
+#[test]
+fn names_of_pronouns_and_incidents_are_in_every_format() {
+    let text = "Gen. Ana Ortiz fled. She died in Gao. The death was a shock.";
+    let found = [("life.die", 0.9, "died", &["victim=She"][..]), ("life.die", 0.8, "death", &[])];
+    let folder = Folder::with(&[]);
+    let written = |name: &str, format| {
+        let mut it = extraction("a", None, text, &found);
+        eventlens::pipeline::complete_events(&mut it.events, &it.document, &it.source);
+        write(&folder.path().join(name), format, &[it]).unwrap();
+        assert!(is_own_output(&folder.path().join(name)), "{name}");
+        folder.read(name)
+    };
+    let line: serde_json::Value = serde_json::from_str(&written("a.jsonl", Format::Jsonl)).unwrap();
+    let [first, second] = [&line["events"][0], &line["events"][1]];
+    assert_eq!(first["arguments"][0]["refers_to"], json!({"text": "Ana Ortiz", "start": 5, "end": 14}));
+    assert_eq!([&first["incident"], &second["incident"]], [0, 0]);
+    let listing = written("a.txt", Format::Text);
+    assert!(listing.contains("victim  She (Ana Ortiz)\n") && listing.contains("0.80 (mentioned above)\n"));
+    let table = written("a.csv", Format::Csv);
+    assert!(table.contains("\"victim: She (Ana Ortiz)\"") && table.ends_with(",0\r\n"), "{table}");
+    assert!(written("a.html", Format::Html).contains(r#"["victim","She (Ana Ortiz)"]"#));
 }

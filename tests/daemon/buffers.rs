@@ -52,7 +52,8 @@ fn in_a_long_buffer_the_screen_and_the_edit_come_first_and_agree_with_a_fresh_ru
     for BufferEvents { part, events, .. } in parts {
         let is_inside =
             |event: &&Event| (part.unwrap().start..part.unwrap().end).contains(&event.trigger.start);
-        assert_eq!(events, Vec::from_iter(whole.events.iter().filter(is_inside).cloned()));
+        let unlinked = |event: &Event| Event { incident: None, ..event.clone() };
+        assert_eq!(events, Vec::from_iter(whole.events.iter().filter(is_inside).map(unlinked)));
     }
 
     let other = Site::with(&[]);

@@ -10,6 +10,7 @@ mod incidents;
 mod languages;
 mod lifecycle;
 mod llm;
+mod mentions;
 mod query;
 mod settings;
 mod site;

@@ -157,3 +157,13 @@ fn new_settings_of_the_folder_reach_an_open_buffer() {
         list(&annotations["events"]).iter().all(|event| event["type"] == "death")
     });
 }
+
+#[test]
+fn a_hover_names_a_pronoun() {
+    let (desk, text) = (Desk::with(&[]), format!("Gen. Ana Ortiz left. She fled. {BOMB}"));
+    let (mut editor, uri) = opened(&desk, modern(), "a.txt", &text);
+    editor.choose(&uri, &find(&text, "She"), "Mark “She” as the role killer of “killed”");
+    eventually(|| {
+        editor.at("hover", &uri, &find(&text, "killed")).to_string().contains("`She` (`Ana Ortiz`)")
+    });
+}

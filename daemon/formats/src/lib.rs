@@ -6,7 +6,7 @@ pub mod readers;
 mod source;
 pub mod writers;
 
-use eventlens_events::{Document, Event, Frame, Mention, WordSpan};
+use eventlens_events::{Argument, Document, Event, Frame, Mention, WordSpan};
 pub use eventlens_facts::{Date, dates};
 
 pub use self::language::Language;
@@ -50,6 +50,12 @@ impl Extraction {
             Some(words) => self.quote(words),
             None => writers::printable(&mention.text),
         }
+    }
+
+    /// "two men", or "she (Ana Ortiz)" for a pronoun.
+    pub fn argument_of(&self, Argument { mention, refers_to, .. }: &Argument) -> String {
+        let name = refers_to.as_ref().map(|name| format!(" ({})", self.words_of(name)));
+        self.words_of(mention) + &name.unwrap_or_default()
     }
 
     fn quote(&self, words: WordSpan) -> String {

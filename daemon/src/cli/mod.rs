@@ -12,6 +12,7 @@ mod lsp;
 mod models;
 mod ontology;
 mod output;
+mod period;
 mod query;
 mod questions;
 mod status;

@@ -7,14 +7,16 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Args;
 use eventlens_events::ontology::type_matches;
-use eventlens_formats::{Date, Extraction, dates};
+use eventlens_formats::Extraction;
 use eventlens_plugin_api::{
-    Client, FolderState, GetStatus, ListOntologies, Matched, Notice, Query, RoleFilter, StreamQuery, Token,
+    Client, Exported, FolderState, GetStatus, ListOntologies, Matched, Notice, Query, RoleFilter,
+    StreamQuery, Token,
 };
 
 use super::daemon::as_client;
 use super::output::{Filter, OutputOptions};
-use super::status::summary;
+use super::period::{Period, note_undated};
+use super::status::{counted, counted_events, summary};
 use crate::server;
 
 #[derive(Args)]
@@ -30,17 +32,8 @@ pub struct Options {
     #[arg(long = "path", value_name = "GLOB")]
     paths: Vec<String>,
 
-    /// Keep events whose time names this day or a later one, such as 2024-03-15
-    #[arg(long, value_name = "DATE", value_parser = |day: &str| dates::parse(day, None))]
-    since: Option<Date>,
-
-    /// Keep events whose time names this day or an earlier one
-    #[arg(long, value_name = "DATE", value_parser = |day: &str| dates::parse(day, None))]
-    until: Option<Date>,
-
-    /// List the events that have no date: alone, or as well as those within `--since` and `--until`
-    #[arg(long)]
-    undated: bool,
+    #[command(flatten)]
+    period: Period,
 
     /// List at most this many events
     #[arg(long, value_name = "COUNT")]
@@ -60,9 +53,9 @@ pub fn run(options: Options) -> Result<ExitCode> {
         roles: options.roles.iter().map(|role| role_filter(role)).collect(),
         paths: options.paths.iter().flat_map(|glob| from_here(glob)).collect(),
         min_score: options.filter.min_score,
-        since: options.since.map(|day| day.to_string()),
-        until: options.until.map(|day| day.to_string()),
-        undated: options.undated,
+        since: options.period.since,
+        until: options.period.until,
+        undated: options.period.undated,
         limit: options.limit,
         after: None,
     };
@@ -83,13 +76,17 @@ pub fn run(options: Options) -> Result<ExitCode> {
             }
         }
         writer.finish()?;
-        match exported.as_ref().and_then(|it| it.undated) {
-            None | Some(0) => {}
-            Some(1) => eprintln!("note: left out 1 undated event; `--undated` lists it"),
-            Some(count) => eprintln!("note: left out {count} undated events; `--undated` lists them"),
-        }
+        note_undated(exported.as_ref().and_then(|it| it.undated).unwrap_or(0), "event mention");
         if io::stderr().is_terminal() {
-            explain(&client, &query, exported.is_some_and(|it| it.events == 0)).await?;
+            let found = exported.filter(|it| it.events > 0);
+            if let Some(Exported { documents, events, distinct_events, .. }) = found {
+                eprintln!(
+                    "{} in {}",
+                    counted_events(distinct_events, events),
+                    counted(documents, "document")
+                );
+            }
+            explain(&client, &query, found.is_none()).await?;
         }
         Ok(ExitCode::SUCCESS)
     })

@@ -76,7 +76,8 @@ pub fn summary(folder: &Folder) -> String {
         FolderState::Offline => "offline (its results stay)".into(),
         FolderState::Missing => "moved or deleted".into(),
     };
-    let mut parts = vec![state, counted(folder.files, "file"), counted(folder.events, "event")];
+    let mut parts =
+        vec![state, counted(folder.files, "file"), counted_events(folder.distinct_events, folder.events)];
     parts.extend((folder.failed > 0).then(|| format!("{} failed", folder.failed)));
     parts.extend(folder.ontology.iter().map(|name| format!("ontology {name}")));
     parts.extend(folder.model.iter().map(|name| format!("model {name}")));
@@ -89,6 +90,12 @@ pub fn summary(folder: &Folder) -> String {
 /// A message, with its later lines set in.
 pub fn printable_lines(message: &str) -> String {
     Vec::from_iter(message.lines().map(printable)).join("\n  ")
+}
+
+/// "2 events (5 mentions)"
+pub fn counted_events(distinct: usize, mentions: usize) -> String {
+    let events = counted(distinct, "event");
+    if mentions == distinct { events } else { format!("{events} ({mentions} mentions)") }
 }
 
 pub fn counted(count: usize, noun: &str) -> String {

@@ -77,7 +77,10 @@ impl Buffer {
             is_untouched
         };
         self.events.retain_mut(|Event { trigger, arguments, .. }| {
-            arguments.retain_mut(|argument| keep(&mut argument.start, &mut argument.end));
+            arguments.retain_mut(|argument| {
+                argument.refers_to.take_if(|name| !keep(&mut name.start, &mut name.end));
+                keep(&mut argument.start, &mut argument.end)
+            });
             keep(&mut trigger.start, &mut trigger.end)
         });
         self.frames.retain_mut(|Card { trigger, roles, .. }| {

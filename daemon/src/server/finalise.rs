@@ -13,6 +13,7 @@ use eventlens_plugin_api::{Code, Result};
 
 use super::work::failure;
 use crate::corrections::Corrected;
+use crate::pipeline::complete_events;
 use crate::watch::Settings;
 
 /// How much of a very long sentence, on each side of the trigger, makes an event's id.
@@ -32,12 +33,16 @@ pub struct Finding<'a, 'r> {
 }
 
 /// Gives the final events and an id for each. Anything that changes events here must also change
-/// [`Settings::recipe`], so that stored results are made again.
+/// [`Settings::recipe`] or migrate the index, so that stored results are made again.
 pub fn finalise(finding: Finding, mut events: Vec<Event>) -> Result<(Vec<String>, Vec<Event>)> {
     if let Some(path) = finding.path {
         correct(&finding, path, &mut events).map_err(|mistake| Code::INVALID_PARAMS.because(mistake))?;
     }
-    date_events(&mut events, finding.reading.document(), finding.source.date);
+    match finding.part {
+        None => complete_events(&mut events, finding.reading.document(), finding.source),
+        // Names and incidents depend on all that went before, and a part must not wait for that.
+        Some(_) => date_events(&mut events, finding.reading.document(), finding.source.date),
+    }
     Ok((ids(&finding, &events), events))
 }
 

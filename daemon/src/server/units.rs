@@ -4,7 +4,7 @@ use eventlens_events::{ByteSpan, CharSpan, Event, Frame, FrameValue, Harm, Menti
 use eventlens_formats::Source;
 use eventlens_plugin_api::{self as api, Code, Result, Span, Unit};
 
-use crate::store::IndexedFrame;
+use crate::store::{IndexedEvent, IndexedFrame};
 
 /// In the order of `unit as usize`.
 pub const UNITS: [Unit; 3] = [Unit::Utf8, Unit::Utf16, Unit::CodePoints];
@@ -83,7 +83,7 @@ impl<'a> Ruler<'a> {
         events: impl Iterator<Item = (&'e String, &'e Event)>,
         unit: Unit,
     ) -> Vec<api::Event> {
-        events.map(|(id, event)| event_at(id, event, unit, |_, char| self.of_char(char, unit))).collect()
+        events.map(|(id, event)| event_at(id, event, unit, |char| self.of_char(char, unit))).collect()
     }
 
     pub fn frames(&self, frames: &[Frame], unit: Unit) -> Vec<api::Frame> {
@@ -120,18 +120,24 @@ fn length(bytes: &[u8], unit: Unit) -> usize {
     }
 }
 
-/// `start` is given a mention's number, with 0 for the trigger, and its first code point.
-pub fn event_at(id: &str, event: &Event, unit: Unit, start: impl Fn(usize, usize) -> usize) -> api::Event {
-    let mention = |number, mention: &Mention| mention_at(mention, start(number, mention.start), unit);
-    let arguments = (1..).zip(&event.arguments).map(|(number, argument)| {
-        let api::Mention { text, start, end } = mention(number, &argument.mention);
-        api::Argument { role: argument.role.clone(), text, start, end, score: argument.score }
+pub fn stored_event(it: &IndexedEvent, unit: Unit) -> api::Event {
+    let start = |char| it.starts.iter().find(|start| start[Unit::CodePoints as usize] == char);
+    event_at(&it.id, &it.event, unit, |char| start(char).map_or(char, |start| start[unit as usize]))
+}
+
+/// `start` converts a mention's first code point.
+fn event_at(id: &str, event: &Event, unit: Unit, start: impl Fn(usize) -> usize) -> api::Event {
+    let mention = |mention: &Mention| mention_at(mention, start(mention.start), unit);
+    let arguments = event.arguments.iter().map(|argument| {
+        let api::Mention { text, start, end } = mention(&argument.mention);
+        let refers_to = argument.refers_to.as_ref().map(mention);
+        api::Argument { role: argument.role.clone(), text, start, end, score: argument.score, refers_to }
     });
     api::Event {
         id: id.into(),
         event_type: event.event_type.clone(),
         score: event.score,
-        trigger: mention(0, &event.trigger),
+        trigger: mention(&event.trigger),
         modality: event.modality.map(|modality| match modality {
             Modality::Actual => api::Modality::Actual,
             Modality::Generic => api::Modality::Generic,
@@ -139,6 +145,7 @@ pub fn event_at(id: &str, event: &Event, unit: Unit, start: impl Fn(usize, usize
         }),
         arguments: arguments.collect(),
         date: event.date.clone(),
+        incident: event.incident,
         corrected: event.corrected,
     }
 }
@@ -147,7 +154,7 @@ pub fn stored_frame(it: &IndexedFrame, unit: Unit) -> api::Frame {
     frame_at(&it.frame, unit, |mention, _| it.starts[mention][unit as usize])
 }
 
-/// As [`event_at`], with mentions numbered as [`eventlens_formats::frames::mentions`] lists them.
+/// `start` is given a mention's place in [`eventlens_formats::frames::mentions`], and its first code point.
 fn frame_at(frame: &Frame, unit: Unit, start: impl Fn(usize, usize) -> usize) -> api::Frame {
     let mut count = 0;
     let mut mention = |mention: &Mention| {

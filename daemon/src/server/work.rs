@@ -161,7 +161,8 @@ impl From<Analysis> for IndexedDocument {
         let ruler = Ruler::new(text);
         let in_all_units = |char| UNITS.map(|unit| ruler.of_char(char, unit));
         let indexed = |((id, event), frame): ((String, &Event), _)| {
-            let mentions = [&event.trigger].into_iter().chain(event.arguments.iter().map(|it| &it.mention));
+            let mentions =
+                [&event.trigger].into_iter().chain(event.arguments.iter().flat_map(|it| it.mentions()));
             let starts = Vec::from_iter(mentions.map(|mention| in_all_units(mention.start)));
             let place = places.at(event.trigger.start);
             let line_start = in_all_units(event.trigger.start + 1 - place.column);

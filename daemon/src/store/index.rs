@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{MAIN_SEPARATOR, Path};
 
-use eventlens_events::Event;
+use eventlens_events::{Event, distinct};
 use eventlens_formats::Source;
 use eventlens_incidents::Report;
 use eventlens_plugin_api::{ChangeKind, Result};
@@ -40,6 +40,12 @@ const MIGRATIONS: &[&str] = &["
     CREATE TABLE changes (number INTEGER PRIMARY KEY, kind TEXT NOT NULL, path TEXT NOT NULL, name TEXT NOT NULL);
     CREATE TABLE origin (epoch TEXT NOT NULL);
     INSERT INTO origin VALUES (lower(hex(randomblob(6))));
+", "
+    ALTER TABLE files ADD COLUMN repeats INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE documents ADD COLUMN repeats INTEGER NOT NULL DEFAULT 0;
+    -- Results stay until each file has been indexed again, which these two bring about.
+    UPDATE files SET recipe = NULL;
+    UPDATE documents SET digest = 0;
 "];
 
 pub struct Index {
@@ -88,7 +94,7 @@ pub struct IndexedEvent {
     pub line: usize,
     /// In each unit of offsets.
     pub columns: [usize; 3],
-    /// Where the trigger starts, and then each argument, in each unit.
+    /// Where the trigger starts, and then each argument and each name that one stands for, in each unit.
     pub starts: Vec<[usize; 3]>,
     /// Which of the document's frames draws on its sentence.
     pub frame: Option<usize>,
@@ -160,15 +166,17 @@ impl Index {
     ) -> Result<()> {
         let IndexedDocument { source, text, events, frames } = document;
         let rows = Vec::from_iter(events.iter().map(|event| (json(event), terms::of_event(event))));
+        let repeats = events.len() - distinct(events.iter().map(|it| &it.event));
         self.write(file.interrupt, |db| {
             let id = put_file(db, file, FileState::default())?;
             replaced.into_iter().try_for_each(|old| remove_document(db, old).map(drop))?;
             let first: i64 = db
                 .prepare_cached("SELECT coalesce(max(id) + 1, ?1) FROM events WHERE id >= ?1 AND id < ?2")?
                 .query_row([id << FILE_SHIFT, (id + 1) << FILE_SHIFT], |row| row.get(0))?;
-            let row = db
-                .prepare_cached("INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)")?
-                .insert((id, &source.id, source.line, digest, first, rows.len(), json(source), text))?;
+            let row =
+                db.prepare_cached("INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?.insert(
+                    (id, &source.id, source.line, digest, first, rows.len(), json(source), text, repeats),
+                )?;
             for (event, (body, terms)) in (first..).zip(&rows) {
                 db.prepare_cached("INSERT INTO events VALUES (?, ?, ?)")?.execute((event, row, body))?;
                 db.prepare_cached("INSERT INTO terms (rowid, list) VALUES (?, ?)")?
@@ -176,7 +184,7 @@ impl Index {
             }
             frames::put(db, row, frames)?;
             reports::put(db, row, reports)?;
-            count_events(db, id, rows.len() as i64)?;
+            count_events(db, id, rows.len() as i64, repeats as i64)?;
             changes::record(db, ChangeKind::Indexed, file.path, &source.id)
         })
     }
@@ -254,23 +262,26 @@ fn put_file(db: &Connection, file: FileRecord, state: FileState) -> rusqlite::Re
 
 /// Gives the document's name, if it was there.
 fn remove_document(db: &Connection, row: i64) -> rusqlite::Result<Option<String>> {
-    let mut delete =
-        db.prepare_cached("DELETE FROM documents WHERE id = ? RETURNING file, name, first_event, events")?;
-    let removed: Option<(i64, String, i64, i64)> =
+    let mut delete = db.prepare_cached(
+        "DELETE FROM documents WHERE id = ? RETURNING file, name, first_event, events, repeats",
+    )?;
+    let removed: Option<(i64, String, i64, i64, i64)> =
         delete.query_row([row], |row| row.try_into()).optional()?;
-    let Some((file, name, first, events)) = removed else { return Ok(None) };
+    let Some((file, name, first, events, repeats)) = removed else { return Ok(None) };
     for event in first..first + events {
         db.prepare_cached("DELETE FROM events WHERE id = ?")?.execute([event])?;
         db.prepare_cached("DELETE FROM terms WHERE rowid = ?")?.execute([event])?;
     }
     db.prepare_cached("DELETE FROM reports WHERE document = ?")?.execute([row])?;
     db.prepare_cached("DELETE FROM frames WHERE document = ?")?.execute([row])?;
-    count_events(db, file, -events)?;
+    count_events(db, file, -events, -repeats)?;
     Ok(Some(name))
 }
 
-fn count_events(db: &Connection, file: i64, more: i64) -> rusqlite::Result<()> {
-    db.prepare_cached("UPDATE files SET events = events + ? WHERE id = ?")?.execute([more, file]).map(drop)
+fn count_events(db: &Connection, file: i64, events: i64, repeats: i64) -> rusqlite::Result<()> {
+    db.prepare_cached("UPDATE files SET events = events + ?, repeats = repeats + ? WHERE id = ?")?
+        .execute([events, repeats, file])
+        .map(drop)
 }
 
 fn state(row: &Row) -> rusqlite::Result<FileState> {

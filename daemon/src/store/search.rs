@@ -84,18 +84,16 @@ impl Search {
     }
 
     /// Whether an event meets the conditions. It loses the arguments that score too little.
-    fn admits(&self, IndexedEvent { event, starts, sentence, .. }: &mut IndexedEvent) -> bool {
+    fn admits(&self, IndexedEvent { event, sentence, .. }: &mut IndexedEvent) -> bool {
         let Query { words, types, roles, min_score, .. } = &self.query;
         let least = min_score.unwrap_or(0.0);
-        let mut scores = [least].into_iter().chain(event.arguments.iter().map(|argument| argument.score));
-        starts.retain(|_| scores.next() >= Some(least));
         event.arguments.retain(|argument| argument.score >= least);
         let is_filled = |RoleFilter { role, text }: &RoleFilter| {
             let in_role =
                 |name: &str| role.as_ref().is_none_or(|role| terms::words(role) == terms::words(name));
             let is_known = self.aliases.knows(text);
             let fits = |words: &str| holds(words, text) || is_known && self.aliases.matches(words, text);
-            event.arguments.iter().any(|it| in_role(&it.role) && fits(&it.mention.text))
+            event.arguments.iter().any(|it| in_role(&it.role) && it.mentions().any(|it| fits(&it.text)))
         };
         event.score >= least
             && (types.is_empty() || types.iter().any(|filter| type_matches(filter, &event.event_type)))

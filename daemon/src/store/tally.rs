@@ -22,6 +22,8 @@ pub struct Tally {
 pub struct Counts {
     pub files: usize,
     pub events: usize,
+    /// The events that mention an incident again.
+    pub repeats: usize,
     pub failed: usize,
 }
 
@@ -29,13 +31,15 @@ impl Index {
     pub fn tally(&self) -> Result<Tally> {
         self.database.read(|db| {
             let mut tally = Tally::default();
-            let mut select = db.prepare_cached("SELECT folder, events, failure, warning, path FROM files")?;
+            let mut select =
+                db.prepare_cached("SELECT folder, events, failure, warning, path, repeats FROM files")?;
             let mut rows = select.query([])?;
             while let Some(row) = rows.next()? {
                 let (folder, Remarks { failure, warning }) =
                     (tally.folders.entry(row.get(0)?).or_default(), remarks(row, 2)?);
                 folder.files += 1;
                 folder.events += row.get::<_, usize>(1)?;
+                folder.repeats += row.get::<_, usize>(5)?;
                 folder.failed += usize::from(failure.is_some());
                 for (list, reason) in [(&mut tally.failed, failure), (&mut tally.warnings, warning)] {
                     if let Some(reason) = reason.filter(|_| list.len() < MOST_LISTED) {

@@ -28,7 +28,9 @@ pub fn of_event(IndexedEvent { event, sentence, .. }: &IndexedEvent) -> String {
     terms.extend(days::terms_of(event.date.as_deref()));
     for argument in &event.arguments {
         let role = role_mark(&argument.role);
-        terms.extend(["w", "a", &role].iter().flat_map(|mark| marked(mark, &argument.mention.text)));
+        for mention in argument.mentions() {
+            terms.extend(["w", "a", &role].iter().flat_map(|mark| marked(mark, &mention.text)));
+        }
         terms.push(role);
     }
     terms.join(" ")

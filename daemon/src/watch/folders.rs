@@ -241,6 +241,7 @@ impl Folder {
             polling,
             files: 0,
             events: 0,
+            distinct_events: 0,
             failed: 0,
             queue,
             problem,

@@ -104,10 +104,9 @@ fn unscored(event: LabelledEvent) -> Event {
         score: 1.0,
         trigger: mention(event.trigger),
         modality: None,
-        arguments: arguments
-            .map(|it| Argument { role: it.role, mention: mention(it.span), score: 1.0 })
-            .collect(),
+        arguments: arguments.map(|it| Argument::new(it.role, mention(it.span), 1.0)).collect(),
         date: None,
+        incident: None,
         corrected: false,
     }
 }

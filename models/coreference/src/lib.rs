@@ -1,4 +1,5 @@
-//! Coreference chains, from a file or from a resolver of names and pronouns that needs no model.
+//! Coreference chains, from a file or from a resolver of names and pronouns that needs no model. The same resolver
+//! names the pronouns among events' arguments, and further rules link the mentions of one incident.
 //!
 //! ```
 //! use eventlens_events::{CharSpan, Document};
@@ -8,9 +9,12 @@
 //! assert_eq!(chains.of(&document, CharSpan::new(21, 24))[0], CharSpan::new(5, 14));
 //! ```
 
+mod account;
 mod file;
+mod incidents;
 mod names;
 mod pronouns;
+mod referents;
 mod words;
 
 use std::collections::BTreeMap;
@@ -18,6 +22,8 @@ use std::collections::BTreeMap;
 use eventlens_events::{CharSpan, Document, WordSpan};
 
 pub use self::file::ChainFile;
+pub use self::incidents::link_mentions;
+pub use self::referents::{Referents, name_pronouns};
 
 /// The mentions of one document, grouped by what they refer to.
 #[derive(Clone, Debug, Default)]

@@ -44,6 +44,11 @@ impl Entity {
         self.mentions.push(name);
     }
 
+    /// "Rebels" and "the Taliban", though also "Hamas".
+    pub fn seems_plural(&self) -> bool {
+        self.words.last().is_some_and(|it| it.ends_with('s') || it == "police" || it == "taliban")
+    }
+
     fn is_impersonal(&self) -> bool {
         self.words.iter().any(|word| words::is_impersonal(word))
     }

@@ -13,7 +13,12 @@ pub enum Gender {
 macro_rules! among {
     ($word:expr, $list:expr $(,)?) => {{
         static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| $list.split(' ').collect());
-        WORDS.contains($word.trim_end_matches('.').to_ascii_lowercase().as_str())
+        match $word.trim_end_matches('.') {
+            word if word.bytes().any(|it| it.is_ascii_uppercase()) => {
+                WORDS.contains(&*word.to_ascii_lowercase())
+            }
+            word => WORDS.contains(word),
+        }
     }};
 }
 
@@ -61,6 +66,11 @@ pub fn gender_of_pronoun(word: &str) -> Option<Gender> {
     male.or_else(|| among!(word, "she her hers herself").then_some(Gender::Female))
 }
 
+/// Those that may be given a name.
+pub fn is_pronoun(word: &str) -> bool {
+    gender_of_pronoun(word).is_some() || among!(word, "who whom whose it its they their i me my")
+}
+
 /// One person who is not named, and whom a pronoun could mean.
 pub fn is_person(word: &str) -> bool {
     is_title(word)
@@ -91,6 +101,18 @@ pub fn is_impersonal(word: &str) -> bool {
 
 pub fn is_speech(word: &str) -> bool {
     matches!(word, "said" | "says" | "told" | "added" | "wrote" | "asked" | "who")
+}
+
+/// Verbs whose subject often goes on to speak of itself.
+pub fn is_report(word: &str) -> bool {
+    among!(
+        word,
+        "said says say announced confirmed claimed claims admitted denied denies insisted insists added"
+    )
+}
+
+pub fn is_copula(word: &str) -> bool {
+    among!(word, "is was 's be appeared appears seemed seems looked")
 }
 
 /// What joins one noun phrase to another.

@@ -78,6 +78,7 @@ impl Corrections {
                     modality: models.as_ref().map_or(step.modality, |event| event.modality),
                     arguments: found.arguments(&text, ontology, models.as_ref()),
                     date: None,
+                    incident: None,
                     corrected: true,
                 });
             }
@@ -142,7 +143,7 @@ impl<'a> Found<'a> {
                 None => {
                     arguments.extend(step.arguments.iter().filter(|it| it.role == *role).filter_map(|it| {
                         let mention = text.document.mention(self.words_of(text, it)?);
-                        Some(Argument { role: role.clone(), mention, score: it.score.unwrap_or(1.0) as f32 })
+                        Some(Argument::new(role.clone(), mention, it.score.unwrap_or(1.0) as f32))
                     }))
                 }
             }

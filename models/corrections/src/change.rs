@@ -197,7 +197,7 @@ fn changed(
             }
             let mention = text.document.mention(words_of(text.document, *span, LONGEST_ARGUMENT)?);
             event.arguments.retain(|it| it.role != *role || !it.mention.span().overlaps(mention.span()));
-            event.arguments.push(Argument { role: role.clone(), mention, score: 1.0 });
+            event.arguments.push(Argument::new(role.clone(), mention, 1.0));
             reviewed.push(role);
         }
         Change::RemoveArgument { role, span } => {

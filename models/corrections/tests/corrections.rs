@@ -83,6 +83,7 @@ fn event(event_type: &str, trigger: Mention, arguments: Vec<Argument>) -> Event 
         modality: None,
         arguments,
         date: None,
+        incident: None,
         corrected: false,
     }
 }
@@ -92,6 +93,7 @@ fn death(text: &str, arguments: &[(&str, &str)]) -> Event {
         role: role.into(),
         mention: mention(text, words),
         score: 0.5,
+        refers_to: None,
     };
     event("life.die", mention(text, "killed"), arguments.iter().map(argument).collect())
 }

@@ -1,5 +1,7 @@
 //! Events as users get them. The field names are those of the JSONL output.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::CharSpan;
@@ -33,9 +35,23 @@ pub struct Event {
     /// The day that its `time` argument names, as `2018-01-23`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub date: Option<String>,
+    /// The same for all mentions of one incident in a document. Absent until the whole text has been read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub incident: Option<usize>,
     /// Whether the user has accepted or changed it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub corrected: bool,
+}
+
+/// For each of one document's events, whether an earlier one is of the same incident.
+pub fn repeats<'a>(events: impl IntoIterator<Item = &'a Event>) -> impl Iterator<Item = bool> {
+    let mut seen = HashSet::new();
+    events.into_iter().map(move |event| event.incident.is_some_and(|incident| !seen.insert(incident)))
+}
+
+/// How many incidents some events of one document tell of.
+pub fn distinct<'a>(events: impl IntoIterator<Item = &'a Event>) -> usize {
+    repeats(events).filter(|is_repeat| !is_repeat).count()
 }
 
 /// Whether the text says that an event took place.
@@ -72,6 +88,20 @@ pub struct Argument {
     pub mention: Mention,
     /// From 0 to 1.
     pub score: f32,
+    /// For a pronoun, the name that it stands for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refers_to: Option<Mention>,
+}
+
+impl Argument {
+    pub fn new(role: String, mention: Mention, score: f32) -> Self {
+        Self { role, mention, score, refers_to: None }
+    }
+
+    /// Its own words, and then any name that they stand for.
+    pub fn mentions(&self) -> impl Iterator<Item = &Mention> {
+        [&self.mention].into_iter().chain(&self.refers_to)
+    }
 }
 
 /// A trigger that the caller already knows, so that only its arguments are to be found.

@@ -11,7 +11,7 @@ pub mod score;
 pub mod span;
 pub mod text;
 
-pub use event::{Argument, Event, GivenTrigger, Mention, Modality};
+pub use event::{Argument, Event, GivenTrigger, Mention, Modality, distinct, repeats};
 pub use frame::{Frame, FrameRoles, FrameValue, Harm, Toll};
 pub use mistake::Mistake;
 pub use ontology::Ontology;

@@ -115,6 +115,7 @@ mod tests {
             role: role.into(),
             mention: mention(start, end),
             score: 1.0,
+            refers_to: None,
         };
         let arguments = arguments.iter().map(argument).collect();
         [Event {
@@ -123,6 +124,7 @@ mod tests {
             trigger: mention(0, 4),
             modality: None,
             date: None,
+            incident: None,
             corrected: false,
             arguments,
         }]

@@ -79,6 +79,7 @@ impl<'a> Reading<'a> {
                 modality: Some(trigger.modality),
                 arguments,
                 date: None,
+                incident: None,
                 corrected: false,
             }));
         }
@@ -100,6 +101,7 @@ impl<'a> Reading<'a> {
                 modality: None,
                 arguments: vec![],
                 date: None,
+                incident: None,
                 corrected: false,
             });
         }
@@ -215,6 +217,7 @@ impl<'a> Reading<'a> {
                 role: roles[role].name.clone(),
                 mention: self.document.mention(answer.words.after(self.window_words(trigger).start)),
                 score: rounded(answer.score),
+                refers_to: None,
             }))
         };
         Ok(triggers.iter().zip(found).map(arguments).collect())

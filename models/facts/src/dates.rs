@@ -193,7 +193,7 @@ fn month(name: &str) -> Option<i8> {
 }
 
 /// `word` is [`plain`].
-pub(crate) fn month_named(word: &str) -> Option<i8> {
+pub fn month_named(word: &str) -> Option<i8> {
     let is_named = |(english, others): &(&str, List)| match word.is_ascii() {
         true => word.len() >= 3 && english.starts_with(word),
         false => others.has(word),

@@ -12,6 +12,7 @@ use eventlens_events::{Document, Event, Frame};
 pub use jiff::civil::Date;
 
 pub use self::day::{day_of, month_and_day, weekday_in};
+pub use self::number::number_at;
 pub use self::toll::{harm_of, is_number, toll_in, toll_of};
 
 /// Sets a frame's date and toll from their evidence. `written` is the document's date.

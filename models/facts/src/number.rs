@@ -62,7 +62,7 @@ fn scale(word: &str) -> Option<f64> {
 }
 
 /// The number that starts at a word, and the place after it.
-pub(crate) fn number_at(words: &[Word], start: usize) -> Option<(u64, usize)> {
+pub fn number_at(words: &[Word], start: usize) -> Option<(u64, usize)> {
     let is_scaled = |place| scale(at(words, place)).is_some();
     let mut end = start + 1;
     let mut part = match at(words, start) {

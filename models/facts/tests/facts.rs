@@ -98,8 +98,9 @@ fn a_planned_event_lies_ahead() {
         score: 1.0,
         trigger: mentions[0].clone(),
         modality: Some(modality),
-        arguments: vec![Argument { role: "time".into(), mention: mentions[1].clone(), score: 1.0 }],
+        arguments: vec![Argument::new("time".into(), mentions[1].clone(), 1.0)],
         date: None,
+        incident: None,
         corrected: false,
     };
     let mut events = [event(Modality::Other), event(Modality::Actual)];

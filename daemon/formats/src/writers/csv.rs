@@ -9,6 +9,7 @@ use crate::{Extraction, frames};
 
 /// Excel takes a file for UTF-8 only if it has a byte order mark.
 pub const MARK: &str = "\u{feff}";
+/// Results are known by these columns, whatever follows them.
 pub(super) const HEADER: &str = "id,date,type,trigger,modality,score,time,event_date,place,arguments,sentence,\
     path,line,column,page,start,end,frame_type,frame_subtype,frame_time,frame_place,frame_casualties,\
     frame_after_effects,frame_reason,frame_participant,frame_date,dead,injured,missing,at_least";
@@ -20,7 +21,7 @@ const LONGEST_CELL: usize = 32_000;
 type FrameCells = ([String; 2], [String; 6], Option<String>, [Option<u64>; 3], String);
 
 pub(super) fn open(out: &mut impl Write) -> io::Result<()> {
-    write!(out, "{MARK}{HEADER}\r\n")
+    write!(out, "{MARK}{HEADER},incident\r\n")
 }
 
 /// A frame stands on one row, so that its numbers can be summed: that of its first event, or else one of
@@ -43,6 +44,7 @@ pub(super) fn write(out: &mut impl Write, extraction: &Extraction, options: Writ
             (as_text(&location), as_text(&others), as_text(&extraction.sentence_at(trigger))),
             (as_text(place.path), place.line, place.column, place.page, trigger.start, trigger.end),
             frame.map(frame_cells).unwrap_or_default(),
+            event.and_then(|event| event.incident),
         );
         rows.serialize(row).map_err(io_error)
     };
@@ -86,8 +88,8 @@ fn frame_cells(frame: &Frame) -> FrameCells {
 /// The times, the places, and all other arguments with their roles.
 fn arguments(extraction: &Extraction, event: &Event) -> [String; 3] {
     let mut cells = [const { Vec::new() }; 3];
-    for Argument { role, mention, .. } in &event.arguments {
-        let words = extraction.words_of(mention);
+    for argument @ Argument { role, .. } in &event.arguments {
+        let words = extraction.argument_of(argument);
         match &*role.to_lowercase() {
             "time" => cells[0].push(words),
             "place" => cells[1].push(words),

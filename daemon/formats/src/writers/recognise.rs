@@ -14,7 +14,7 @@ const HEAD_BYTES: u64 = 8192;
 static OPENING: LazyLock<Regex> = LazyLock::new(|| {
     let scored = r#"\S.* ".*" [01]\.[0-9]{2}( on [-0-9]+)?( \(.*\))?\n"#;
     let forms = [
-        format!(r"(\xef\xbb\xbf)?{}\r?\n", csv::HEADER),
+        format!(r"(\xef\xbb\xbf)?{}[,\r\n]", csv::HEADER),
         regex::escape(report::OPENING),
         // The incident table and its totals.
         r"(\xef\xbb\xbf)?id,date,place,type,dead,injured,missing,actors,sources,".into(),

@@ -4,7 +4,7 @@
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use eventlens_events::{Event, Frame, Modality};
+use eventlens_events::{Event, Frame, Modality, repeats};
 
 use super::WriteOptions;
 use crate::{Extraction, frames};
@@ -33,6 +33,7 @@ pub fn write(out: &mut impl Write, extraction: &Extraction, options: WriteOption
     let share_quote = |a: &Event, b: &Event| {
         places.is_none() && extraction.quote_of(&a.trigger) == extraction.quote_of(&b.trigger)
     };
+    let mut repeats = repeats(events);
     for group in events.chunk_by(share_quote) {
         let start = group[0].trigger.start;
         if let Some(places) = &places {
@@ -41,7 +42,9 @@ pub fn write(out: &mut impl Write, extraction: &Extraction, options: WriteOption
         }
         let page = source.page_at(start).map(|page| format!(" (page {page})")).unwrap_or_default();
         writeln!(out, "  {QUIET}{}{page}{QUIET:#}", printable(&extraction.sentence_of(&group[0])))?;
-        group.iter().try_for_each(|event| write_event(out, extraction, event))?;
+        group
+            .iter()
+            .try_for_each(|event| write_event(out, extraction, event, repeats.next() == Some(true)))?;
         if let Some(frame) = frames.next().flatten() {
             writeln!(out, "    {FRAME}frame{FRAME:#} {}", frames::summary(&extraction.frames[frame]))?;
         }
@@ -61,20 +64,24 @@ fn write_frame(out: &mut impl Write, extraction: &Extraction, frame: &Frame) -> 
     writeln!(out)
 }
 
-fn write_event(out: &mut impl Write, extraction: &Extraction, event: &Event) -> io::Result<()> {
+fn write_event(
+    out: &mut impl Write,
+    extraction: &Extraction,
+    event: &Event,
+    is_repeat: bool,
+) -> io::Result<()> {
     let (event_type, trigger) = (printable(&event.event_type), extraction.words_of(&event.trigger));
     write!(out, "    {TRIGGER}{event_type}{TRIGGER:#} \"{trigger}\" {QUIET}{:.2}{QUIET:#}", event.score)?;
     event.date.iter().try_for_each(|date| write!(out, " on {date}"))?;
+    if is_repeat {
+        write!(out, " {QUIET}(mentioned above){QUIET:#}")?;
+    }
     match event.modality {
         Some(Modality::Generic) => writeln!(out, " {CAUTION}(in general){CAUTION:#}")?,
         Some(Modality::Other) => writeln!(out, " {CAUTION}(denied, planned or possible){CAUTION:#}")?,
         Some(Modality::Actual) | None => writeln!(out)?,
     }
-    write_roles(
-        out,
-        6,
-        event.arguments.iter().map(|it| (&*it.role, extraction.words_of(&it.mention))).collect(),
-    )
+    write_roles(out, 6, event.arguments.iter().map(|it| (&*it.role, extraction.argument_of(it))).collect())
 }
 
 fn write_roles(out: &mut impl Write, indent: usize, roles: Vec<(&str, String)>) -> io::Result<()> {

@@ -10,7 +10,6 @@ use anyhow::{Result, anyhow, ensure};
 use clap::Args;
 use eventlens_formats::readers::{Listing, ReadOptions};
 use eventlens_formats::writers::{Format, Output};
-use eventlens_formats::{Date, dates};
 use eventlens_incidents::{Aliases, Selection, named, saved, write};
 use eventlens_plugin_api::{FolderState, GetStatus, Grouping, Incidents, ListIncidents};
 
@@ -18,6 +17,7 @@ use self::correcting::Correcting;
 pub use self::correcting::describe;
 use super::daemon::as_client;
 use super::extract::{self, check_output};
+use super::period::{Period, note_undated};
 use super::query::role_filter;
 use super::status::summary;
 use super::{Failures, ModelChoice};
@@ -32,17 +32,8 @@ pub struct Options {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 
-    /// Keep incidents of this day or a later one, such as 2024-03-15
-    #[arg(long, value_name = "DATE", value_parser = |day: &str| dates::parse(day, None))]
-    since: Option<Date>,
-
-    /// Keep incidents of this day or an earlier one
-    #[arg(long, value_name = "DATE", value_parser = |day: &str| dates::parse(day, None))]
-    until: Option<Date>,
-
-    /// List the incidents that have no date: alone, or as well as those within `--since` and `--until`
-    #[arg(long)]
-    undated: bool,
+    #[command(flatten)]
+    period: Period,
 
     /// Keep only this type and its subtypes; may be repeated
     #[arg(long = "type", value_name = "TYPE", value_delimiter = ',')]
@@ -90,9 +81,9 @@ pub fn run(options: Options) -> Result<ExitCode> {
     );
     let place = options.place.iter().map(|words| format!("place={words}"));
     let request = ListIncidents {
-        since: options.since.map(|day| day.to_string()),
-        until: options.until.map(|day| day.to_string()),
-        undated: options.undated,
+        since: options.period.since.clone(),
+        until: options.period.until.clone(),
+        undated: options.period.undated,
         types: options.types.clone(),
         roles: options.roles.iter().cloned().chain(place).map(|role| role_filter(&role)).collect(),
         count_by: options.count_by.clone(),
@@ -118,11 +109,9 @@ pub fn run(options: Options) -> Result<ExitCode> {
     if let Some(found) = found {
         write::write(&mut output.stream, &found, selection.count_by(), format)?;
         output.finish()?;
-        match found.undated {
-            0 if found.count == 0 && format == Format::Text => eprintln!("note: no incidents"),
-            0 => {}
-            1 => eprintln!("note: left out 1 undated incident; `--undated` lists it"),
-            count => eprintln!("note: left out {count} undated incidents; `--undated` lists them"),
+        note_undated(found.undated, "incident");
+        if found.count + found.undated == 0 && format == Format::Text {
+            eprintln!("note: no incidents");
         }
     }
     failures.exit_code()

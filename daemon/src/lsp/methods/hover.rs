@@ -43,7 +43,9 @@ fn card(event: &Event, style: Style) -> String {
     let mut card =
         format!("{} · {certainty}{date}{modality}\n", style.heading(&event.event_type, &event.trigger.text));
     for argument in &event.arguments {
-        card += &format!("{} · {:.2}", style.item(&argument.role, &argument.text), argument.score);
+        let name =
+            argument.refers_to.as_ref().map(|it| format!(" ({})", style.quote(&it.text))).unwrap_or_default();
+        card += &format!("{}{name} · {:.2}", style.item(&argument.role, &argument.text), argument.score);
     }
     card.trim_end().into()
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use eventlens_events::ontology::type_matches;
 use eventlens_events::{ByteSpan, Document};
 use eventlens_formats::readers::Kind;
-use eventlens_plugin_api::{Event, Hit, Query, RoleFilter, Span};
+use eventlens_plugin_api::{Argument, Event, Hit, Query, RoleFilter, Span};
 use tower_lsp_server::jsonrpc::Result;
 use tower_lsp_server::ls_types::{Location, Position, Range, SymbolInformation, Uri};
 
@@ -33,7 +33,7 @@ pub async fn references(
             event.arguments.iter().filter(|it| !["time", "place"].contains(&&*it.role.to_lowercase()));
         let arguments = argument.map_or_else(|| participants.collect(), |argument| vec![argument]);
         let names =
-            Vec::from_iter(arguments.iter().map(|argument| without_article(&argument.text).to_owned()));
+            Vec::from_iter(arguments.iter().map(|argument| without_article(name_of(argument)).to_owned()));
         Some((names, Location::new(uri.clone(), buffer.text.range(event.trigger.span()))))
     });
     let Some((names, own)) = asked.await? else { return Ok(None) };
@@ -43,11 +43,7 @@ pub async fn references(
     };
     let folded_names = Vec::from_iter(names.iter().map(|name| folded(name)));
     let matches = |_: &Buffer, event: &Event| {
-        event
-            .arguments
-            .iter()
-            .map(|it| folded(&it.text))
-            .any(|text| folded_names.iter().any(|name| text.contains(name)))
+        texts_of(event).map(folded).any(|text| folded_names.iter().any(|name| text.contains(name)))
     };
     let found = search(session, names.iter().map(query).collect(), matches).await?;
     Ok(Some(found.into_iter().map(|(_, location)| location).filter(|it| with_own || *it != own).collect()))
@@ -59,7 +55,7 @@ pub async fn symbols(session: &Arc<Session>, text: &str) -> Result<Vec<SymbolInf
     let by_type = (!text.is_empty()).then(|| Query { types: vec![text.into()], ..Query::default() });
     let words = Vec::from_iter(text.split_whitespace().map(folded));
     let matches = |buffer: &Buffer, event: &Event| {
-        let arguments = String::from_iter(event.arguments.iter().map(|argument| folded(&argument.text)));
+        let arguments = String::from_iter(texts_of(event).map(folded));
         let has_all = |text: &str| words.iter().all(|word| arguments.contains(word) || text.contains(word));
         type_matches(text, &event.event_type) || has_all(&folded(&sentence(buffer, event)))
     };
@@ -120,6 +116,15 @@ fn sentence(buffer: &Buffer, event: &Event) -> String {
     let trigger = document
         .words_of_chars(document.chars_of_bytes(ByteSpan::new(0, event.trigger.text.len()).after(before)));
     trigger.map(|words| document.mention(document.sentence_of(words.start)).text).unwrap_or_default()
+}
+
+/// A pronoun goes by the name that it stands for.
+fn name_of(argument: &Argument) -> &str {
+    argument.refers_to.as_ref().map_or(&argument.text, |name| &name.text)
+}
+
+fn texts_of(event: &Event) -> impl Iterator<Item = &str> {
+    event.arguments.iter().flat_map(|argument| [&argument.text, name_of(argument)])
 }
 
 fn without_article(name: &str) -> &str {

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use eventlens_events::distinct;
 use eventlens_formats::Extraction;
 use eventlens_formats::writers::{WriteOptions, Writer};
 use eventlens_plugin_api::{Code, Export, Exported, Hit, Matched, Page, Query, Result, StreamQuery, Token};
@@ -11,7 +12,7 @@ use super::extraction::locate;
 use crate::incidents::{Ledger, Neighbours};
 use crate::server::connection::Call;
 use crate::server::real_path;
-use crate::server::units::{Ruler, event_at, stored_frame};
+use crate::server::units::{Ruler, stored_event, stored_frame};
 use crate::server::work::Analysis;
 use crate::store::{Found, IndexedDocument, Search};
 
@@ -42,7 +43,7 @@ pub fn query(call: &Call, query: Query) -> Result<Page> {
     let undated = if is_first { index.undated(&search)? } else { None };
     let next = found.last().filter(|_| found.len() == limit).map(|last| last.row.to_string());
     let hits = found.into_iter().map(|Found { path, name, event: it, frame, .. }| Hit {
-        event: event_at(&it.id, &it.event, unit, |mention, _| it.starts[mention][unit as usize]),
+        event: stored_event(&it, unit),
         frame: frame.map(|frame| stored_frame(&frame, unit)),
         path,
         id: name,
@@ -94,7 +95,8 @@ pub fn export(
         (None, Some(path)) => {
             let analysis = locate(call, &path, id.as_deref(), &progress)?.analysis;
             write(&analysis.extraction)?;
-            Exported { documents: 1, events: analysis.ids.len(), undated: None, content: None }
+            let (events, distinct_events) = (analysis.ids.len(), distinct(&analysis.extraction.events));
+            Exported { documents: 1, events, distinct_events, undated: None, content: None }
         }
         _ => return Err(invalid(&"give either `query` or `path`")),
     };
@@ -118,12 +120,14 @@ fn each_match(
 ) -> Result<Exported> {
     let (search, index) = (search(call, query)?, &call.daemon.index);
     let matches = index.matches(&search)?;
-    let mut exported = Exported { documents: 0, events: 0, undated: index.undated(&search)?, content: None };
+    let undated = index.undated(&search)?;
+    let mut exported = Exported { documents: 0, events: 0, distinct_events: 0, undated, content: None };
     for (done, found) in (1..).zip(&matches) {
         call.interrupt.check()?;
         if let Some(document) = index.load(&search, found)? {
             exported.documents += 1;
             exported.events += document.events.len();
+            exported.distinct_events += distinct(document.events.iter().map(|it| &it.event));
             visit(document)?;
         }
         if done % 100 == 0 || done == matches.len() {

@@ -65,6 +65,7 @@ fn folders(daemon: &Daemon, watched: &[std::sync::Arc<watch::Folder>]) -> (Vec<F
         folders.iter_mut().filter_map(|it| tally.folders.get(&it.path).map(|counts| (it, counts)))
     {
         (folder.files, folder.events, folder.failed) = (counts.files, counts.events, counts.failed);
+        folder.distinct_events = counts.events - counts.repeats;
     }
     (folders, tally)
 }

@@ -1,6 +1,6 @@
 //! One self-contained page. Texts are marked here, and its script builds the table and the charts.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::{self, Write};
 
 use eventlens_events::{Event, Frame, Mistake, Modality};
@@ -20,6 +20,7 @@ struct Found<'a> {
     modality: Option<Modality>,
     trigger: String,
     date: Option<Date>,
+    incident: Option<usize>,
     page: Option<usize>,
     sentence: String,
     arguments: Vec<(&'a str, String)>,
@@ -46,9 +47,13 @@ pub(super) fn write(out: &mut impl Write, extraction: &Extraction) -> io::Result
     write!(out, "<div class=\"text\" lang=\"{}\">", source.language.code())?;
     write_marked(out, extraction)?;
     write!(out, "</div><script type=\"application/json\">[")?;
+    // A mention that names no day has that of its incident, so that the timeline has each incident once.
+    let days: HashMap<_, _> = events.iter().filter_map(|it| it.incident.zip(it.date.as_ref())).collect();
     for (index, event) in events.iter().enumerate() {
+        let date = event.date.as_ref().or_else(|| days.get(&event.incident?).copied());
+        let found = found(extraction, event, date.and_then(|date| date.parse().ok()));
         // With no `<`, nothing in a document can end the element.
-        let json = serde_json::to_string(&found(extraction, event))?.replace('<', "\\u003c");
+        let json = serde_json::to_string(&found)?.replace('<', "\\u003c");
         write!(out, "{}{json}", if index > 0 { "," } else { "" })?;
     }
     writeln!(out, "]</script></article>")
@@ -86,14 +91,15 @@ fn write_frame(out: &mut impl Write, extraction: &Extraction, frame: &Frame) -> 
     write!(out, "</dl></section>")
 }
 
-fn found<'a>(extraction: &Extraction, event: &'a Event) -> Found<'a> {
-    let arguments = event.arguments.iter().map(|it| (it.role.as_str(), extraction.words_of(&it.mention)));
+fn found<'a>(extraction: &Extraction, event: &'a Event, date: Option<Date>) -> Found<'a> {
+    let arguments = event.arguments.iter().map(|it| (it.role.as_str(), extraction.argument_of(it)));
     Found {
         event_type: &event.event_type,
         score: event.score,
         modality: event.modality,
         trigger: extraction.words_of(&event.trigger),
-        date: event.date.as_ref().and_then(|date| date.parse().ok()).or(extraction.source.date),
+        date: date.or(extraction.source.date),
+        incident: event.incident,
         page: extraction.source.page_at(event.trigger.start),
         sentence: extraction.sentence_of(event),
         arguments: arguments.collect(),

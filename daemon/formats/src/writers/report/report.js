@@ -7,10 +7,11 @@
  * @property {"actual" | "generic" | "other" | null} modality
  * @property {string} trigger
  * @property {string | null} date
+ * @property {number | null} incident
  * @property {number | null} page
  * @property {string} sentence
  * @property {[role: string, text: string][]} arguments
- * @typedef {Found & {article: HTMLElement, name: string, index: number}} Entry
+ * @typedef {Found & {article: HTMLElement, name: string, index: number, key: string}} Entry
  */
 
 const ROWS_AT_ONCE = 50;
@@ -26,7 +27,9 @@ for (const article of document.querySelectorAll("article")) {
   /** @type {Found[]} */
   const found = JSON.parse(article.lastElementChild?.textContent ?? "[]");
   const name = article.firstElementChild?.textContent ?? "";
-  byArticle.set(article, found.map((event, index) => ({ ...event, article, name, index })));
+  /** @type {(event: Found, index: number) => string} */
+  const keyOf = (event, index) => `${byArticle.size} ${event.incident ?? `#${index}`}`;
+  byArticle.set(article, found.map((event, index) => ({ ...event, article, name, index, key: keyOf(event, index) })));
 }
 const entries = [...byArticle.values()].flat();
 
@@ -56,6 +59,15 @@ function button(className, act, ...children) {
 /** @type {(count: number, noun: string) => string} */
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
+/** One mention of each incident. @type {(mentions: Entry[]) => Entry[]} */
+const distinct = (mentions) => [...new Map(mentions.map((it) => [it.key, it])).values()];
+
+/** @type {(mentions: Entry[]) => string} */
+function countedEvents(mentions) {
+  const events = distinct(mentions).length;
+  return counted(events, "event") + (events < mentions.length ? ` (${counted(mentions.length, "mention")})` : "");
+}
+
 /** So that "peru" finds "Perú". @type {(text: string) => string} */
 const folded = (text) => text.normalize("NFKD").replace(/\p{Mn}/gu, "").replace(/’/g, "'").toLowerCase();
 
@@ -76,11 +88,11 @@ function update() {
   const isOfType = (/** @type {Entry} */ it) => !type || it.type === type;
   const inPeriod = rest.filter((it) => (it.date ?? "").startsWith(period));
   shown = inPeriod.filter(isOfType);
-  drawCounts(inPeriod);
-  drawTimeline(rest.filter(isOfType));
+  drawCounts(distinct(inPeriod));
+  drawTimeline(distinct(rest.filter(isOfType)));
   byId("rows").replaceChildren();
   addRows();
-  byId("shown").textContent = counted(shown.length, "event") + (period && `, dated ${period}`);
+  byId("shown").textContent = countedEvents(shown) + (period && `, dated ${period}`);
 }
 
 /** @type {(key: string, count: number, most: number, chosen: string, choose: (key: string) => void) => HTMLElement} */
@@ -239,7 +251,7 @@ for (const [id, names] of Object.entries({
   byId(id).append(...[...new Set(names)].sort().map((name) => new Option(name, name)));
 }
 document.querySelector("main")?.prepend(...document.querySelectorAll("#incidents"));
-byId("summary").textContent = `${counted(entries.length, "event")} in ${counted(byArticle.size, "document")}`;
+byId("summary").textContent = `${countedEvents(entries)} in ${counted(byArticle.size, "document")}`;
 byId("filters").addEventListener("input", update);
 byId("filters").addEventListener("submit", (event) => event.preventDefault());
 byId("filters").addEventListener("reset", (event) => {
