@@ -1,41 +1,77 @@
 //! How long a new report takes to update a table of 100,000 incidents, against one of 1,000.
-//! An argument sets another size.
+//! An argument sets another size. The reports are made up, with words as frequent as they are in news.
 
 #[path = "../../daemon/incidents/tests/table/marked.rs"]
 mod marked;
 
 use std::time::{Duration, Instant};
 
-use eventlens_formats::{Date, Extraction};
+use eventlens_formats::{Date, Extraction, Source};
 use eventlens_incidents::{Report, Selection, Table};
-use eventlens_plugin_api::{Grouping, ListIncidents};
+use eventlens_plugin_api::{Grouping, Incident, ListIncidents};
 use rand::rngs::StdRng;
+use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 
 const TYPES: [&str; 5] = ["fire", "transport_hazards", "terrorist_attack", "floods", "earthquake"];
 const NEW_REPORTS: usize = 200;
 
-/// One of `count` made-up words. The first few are far the commonest, as cities are in the news.
-fn word(random: &mut StdRng, first: char, count: f64) -> String {
-    let number = count.powf(random.random()) as u32;
-    let letters = (0..4).map(|place| char::from(b'a' + (number / 26u32.pow(place) % 26) as u8));
+/// The most reports that one incident gets.
+const FOLLOW_UPS: u64 = 500;
+
+static FREQUENT: &str = include_str!("../../daemon/incidents/src/report/frequent.txt");
+
+/// A number below `count`. The first few are far the commonest, as cities are in the news.
+fn skewed(random: &mut StdRng, count: f64) -> u32 {
+    count.powf(random.random()) as u32
+}
+
+fn word(first: char, number: u32) -> String {
+    let letters = (0..5).map(|place| char::from(b'a' + (number / 26u32.pow(place) % 26) as u8));
     std::iter::once(first).chain(letters).collect()
 }
 
-/// A report of an incident in ten years, with some words of its own. One in five has no date.
+/// A report of about 200 words on an incident in ten years. One incident in five has no date. Reports from one
+/// city share its districts and officials, and those of one incident also share its victims and some of its words.
 fn report(incident: u64, version: u64) -> Extraction {
     let (random, own) =
-        (&mut StdRng::seed_from_u64(incident), &mut StdRng::seed_from_u64(!incident - version));
+        (&mut StdRng::seed_from_u64(incident), &mut StdRng::seed_from_u64(!incident ^ version << 32));
     let day = Date::constant(2015, 1, 1) + Duration::from_secs(86_400 * random.random_range(0..3650));
     let date = if random.random_bool(0.2) { String::new() } else { day.to_string() };
-    let (kind, dead) = (TYPES[random.random_range(0..TYPES.len())], random.random_range(1..20) + version);
-    let (city, street) = (word(random, 'C', 2_000.0), word(random, 'S', 400_000.0));
-    let mut rest = Vec::from_iter((0..10).map(|_| word(random, 'N', 400_000.0)));
-    rest.extend((0..60).map(|index| word(if index % 2 == 0 { random } else { own }, 'w', 20_000.0)));
+    let (kind, dead) =
+        (TYPES[random.random_range(0..TYPES.len())], skewed(random, 30.0) + version.min(1) as u32);
+    let city = skewed(random, 2_000.0);
+    let [district, street] = [('D', 100.0), ('S', 5_000.0)]
+        .map(|(first, count)| word(first, city * 5_000 + skewed(random, count)));
+    let mut rest = vec![word('O', city * 5_000 + skewed(own, 50.0))];
+    rest.extend((0..3).map(|_| word('V', random.random_range(0..50_000))));
+    rest.extend((0..3).map(|_| word('N', own.random_range(0..50_000))));
+    rest.extend(
+        (0..12)
+            .map(|index| word('w', if index < 4 { &mut *random } else { &mut *own }.random_range(0..20_000))),
+    );
+    for (rarity, stems) in FREQUENT.lines().filter_map(|line| line.split_once(' ')) {
+        let stems = Vec::from_iter(stems.split(' '));
+        let mean = stems.len() as f64 * 0.5_f64.powi(rarity.parse().unwrap());
+        for (random, mean) in [(&mut *random, mean / 3.0), (&mut *own, mean * 2.0 / 3.0)] {
+            let count = (mean + random.random::<f64>()) as usize;
+            rest.extend(stems.choose_multiple(random, count).map(|&it| it.to_owned()));
+        }
+    }
+    rest.shuffle(own);
+    let (city, time) = (word('C', city), day.strftime("%A"));
     let lead = format!(
-        "A [{kind}:disaster] [casualties:killed {dead} people] in [place:{street}, {city}] [time:today]."
+        "A [{kind}:disaster] [casualties:killed {dead} people] on [place:{street} in {district}, {city}] on [time:{time}]."
     );
     marked::extraction(&format!("/{incident}-{version}"), &date, &format!("{lead} {}.", rest.join(" ")))
+}
+
+/// Gives the changed rows, as a subscriber gets them.
+fn update(table: &mut Table, extraction: &Extraction) -> Vec<Incident> {
+    let Source { path, id, .. } = &extraction.source;
+    table.remove(path, id);
+    Report::all_of(extraction).into_iter().for_each(|it| table.add(path.as_ref(), it));
+    table.settle().changed.iter().filter_map(|id| table.incident(id)).collect()
 }
 
 fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
@@ -57,12 +93,7 @@ fn measure(size: u64) -> Duration {
     let (mut times, mut joined) = (Vec::new(), 0);
     for incident in (0..size).step_by((size as usize / NEW_REPORTS).max(1)) {
         let extraction = report(incident, 1);
-        let (rows, time) = timed(|| {
-            Report::all_of(&extraction)
-                .into_iter()
-                .for_each(|it| table.add(extraction.source.path.as_ref(), it));
-            Vec::from_iter(table.settle().changed.iter().filter_map(|id| table.incident(id)))
-        });
+        let (rows, time) = timed(|| update(&mut table, &extraction));
         joined += usize::from(
             rows.iter().any(|row| row.sources.contains(&format!("/{incident}-0")) && row.sources.len() > 1),
         );
@@ -82,6 +113,9 @@ fn measure(size: u64) -> Duration {
         "  a new report: median {median:.2?}, slowest {most:.2?}; {joined} of {} joined their row",
         times.len()
     );
+    let follow_ups = (2..FOLLOW_UPS).map(|version| report(0, version));
+    let slowest = follow_ups.map(|it| timed(|| update(&mut table, &it)).1).max().unwrap_or_default();
+    println!("  the slowest of {FOLLOW_UPS} reports of one incident: {slowest:.2?}");
     median
 }
 

@@ -29,7 +29,7 @@ fn a_pronoun_is_found_by_its_name_and_an_incident_is_counted_once() {
     assert_eq!(json_lines(&site.run("query ortiz --format jsonl"))[0]["events"][0]["incident"], 0);
 
     let exported =
-        session.ask(Export { format: "csv".into(), query: Some(of_victim("")), ..Export::default() });
+        session.ask(Export { format: "csv".into(), query: Some(Query::default()), ..Export::default() });
     assert_eq!((exported.events, exported.distinct_events), (2, 1));
     assert!(site.run("status").contains("1 event (2 mentions)"));
 }

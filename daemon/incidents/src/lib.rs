@@ -1,7 +1,7 @@
 //! The incident table: many reports in, one row for each thing that happened. No model runs here.
 //!
-//! Whether two reports are linked depends on those two alone, and links become rows in an order that their
-//! contents decide. So the table is the same however its reports arrived.
+//! How well two reports fit depends on those two alone. Their contents also decide which reports are compared, and
+//! the order in which links become rows. So the table is the same however its reports arrived.
 
 mod aliases;
 mod fix;

@@ -14,6 +14,9 @@ use crate::{Aliases, Report, fix, named};
 
 const MOST_ACTORS: usize = 8;
 
+/// A row's place is chosen by so many of its first reports.
+const MOST_COMPARED: usize = 32;
+
 /// In the order of [`Harm::ALL`].
 pub(crate) const TOLLS: [(IncidentField, api::Harm); 3] = [
     (IncidentField::Dead, api::Harm::Dead),
@@ -37,7 +40,11 @@ impl<'a> Choice<'a> {
         // The place whose names the other reports bear out, and then the plainest.
         let support = |report: &Report| {
             let names = name_terms(&report.place.as_ref()?.text);
-            let agreeing = nodes.iter().filter(|node| node.profile.mentions(&names) == names.len()).count();
+            let agreeing = nodes
+                .iter()
+                .take(MOST_COMPARED)
+                .filter(|node| node.profile.mentions(&names) == names.len())
+                .count();
             Some((!names.is_empty(), agreeing, Reverse(report.place.as_ref()?.text.len())))
         };
         Self {
@@ -64,9 +71,13 @@ fn commonest<'a, T: Eq + Hash>(
         .map(|it| it.1)
 }
 
-/// Tolls mostly rise, so the highest is taken for the latest among reports of one day or of none.
+/// Tolls mostly rise, so the highest is taken for the latest among reports of one day or of none. A report that
+/// gives under half of the highest tells of some of the victims, such as those from one town.
 fn latest<'a>(reports: &[&'a Report], harm: Harm) -> Option<&'a Report> {
-    let stating = reports.iter().copied().filter(|it| it.toll.get(harm).is_some());
+    let highest = reports.iter().filter_map(|it| it.toll.get(harm)).max()?;
+    // The missing are found, so their number may fall to nothing.
+    let least = if harm == Harm::Missing { 0 } else { highest / 2 };
+    let stating = reports.iter().copied().filter(|it| it.toll.get(harm) >= Some(least));
     let last = stating.clone().filter_map(|it| it.written).max();
     stating.filter(|it| it.written.is_none() || it.written == last).max_by_key(|it| it.toll.get(harm))
 }
@@ -81,8 +92,11 @@ pub(crate) fn summary(nodes: &[&Node], corrections: &[&IncidentCorrection], alia
         let counts = nodes.iter().filter_map(|node| node.report().toll.get(harm));
         Some([counts.clone().min()?, counts.max()?])
     });
-    let is_original =
-        |&index: &usize| !nodes[..index].iter().any(|it| it.profile.is_copy_of(&nodes[index].profile));
+    let ranks: HashMap<_, _> = nodes.iter().enumerate().map(|(rank, node)| (node.id, rank)).collect();
+    let is_original = |&rank: &usize| {
+        let mut copies = nodes[rank].links.iter().filter(|(_, link)| link.is_copy);
+        !copies.any(|(other, _)| ranks.get(other).is_some_and(|&other| other < rank))
+    };
     let mut seen = HashSet::new();
     let sources = nodes.iter().flat_map(|node| &node.copies).filter(|(origin, _)| seen.insert(*origin));
     let mut incident = Incident {

@@ -103,11 +103,17 @@ impl Table {
             let last = order(Some(date).filter(|it| !it.is_empty()), id);
             rows.retain(|row| order(row.summary.date.as_deref(), &row.summary.id) > last);
         }
-        rows.sort_unstable_by_key(|&row| order(row.summary.date.as_deref(), &row.summary.id));
-        let page = &rows[..limit.unwrap_or(usize::MAX).min(rows.len())];
-        let last = page.last().filter(|_| page.len() < rows.len()).map(|row| &row.summary);
+        let mut page = Vec::from_iter(
+            rows.iter().map(|&row| (order(row.summary.date.as_deref(), &row.summary.id), row)),
+        );
+        if let Some(limit) = limit.filter(|&limit| limit < page.len()) {
+            page.select_nth_unstable_by(limit, |a, b| a.0.cmp(&b.0));
+            page.truncate(limit);
+        }
+        page.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        let last = page.last().filter(|_| page.len() < rows.len()).map(|(_, row)| &row.summary);
         let next = last.map(|it| format!("{} {}", it.date.as_deref().unwrap_or_default(), it.id));
-        Incidents { incidents: page.iter().map(|row| self.shown(row)).collect(), next, ..found }
+        Incidents { incidents: page.iter().map(|(_, row)| self.shown(row)).collect(), next, ..found }
     }
 }
 

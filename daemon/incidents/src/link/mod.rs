@@ -1,19 +1,32 @@
 //! Whether two reports tell of one incident. The answer depends on those two alone.
 
+mod rank;
 mod time;
 
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use std::cmp::Reverse;
 
+use xxhash_rust::xxh3::xxh3_64;
+
+pub(crate) use self::rank::Rank;
 use self::time::Time;
 pub(crate) use self::time::Timing;
-use crate::report::{Term, is_broad, name_terms, shared, sorted};
+use crate::report::{Term, name_terms, shared, sorted};
 use crate::{Aliases, Report};
 
 /// Evidence is in log-odds. This much joins two reports, and this much is worth a mention.
-const SURE: f32 = 4.6;
-const POSSIBLE: f32 = 3.0;
+const SURE: f32 = 10.5;
+const POSSIBLE: f32 = 8.5;
 
-/// A toll this high is seldom the same by chance.
+/// A report is found by this many of its weightiest words, besides its place and its toll.
+const MOST_KEYS: usize = 16;
+
+/// Each report is taken to have a word of this weight that no other has, since two short ones agree by chance.
+const UNSHARED_WEIGHT: f32 = 30.0;
+
+/// An incident with this many dead has many reports, and some tell of only a few of them.
+const MAJOR_TOLL: u64 = 20;
+
+/// A toll this high is worth looking up.
 const TELLING_TOLL: u64 = 3;
 
 /// Reports of one incident are often given different types from one of these.
@@ -32,27 +45,31 @@ pub(crate) struct Profile {
     /// Of the sentence that names it.
     sentence: u64,
     pub time: Time,
+    pub rank: Rank,
     /// The terms by which reports that may be linked to it are found.
     pub keys: Vec<Term>,
     kind: String,
     dead: Option<u64>,
     injured: Option<u64>,
+    weighted: Vec<(Term, u8)>,
+    /// The length of those weights as a vector.
+    length: f32,
     places: Vec<Term>,
-    /// Without those that many incidents share.
-    names: Vec<Term>,
-    leading: Vec<Term>,
-    leading_names: Vec<Term>,
+    localities: Vec<Term>,
+    rare_names: Vec<Term>,
+    titles: Vec<Term>,
     words: Vec<Term>,
-    /// All of the above, and the places round its own.
+    /// Its words, and the places round its own.
     mentioned: Vec<Term>,
     venues: u16,
-    weekdays: u16,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Link {
     pub score: f32,
     pub is_sure: bool,
+    /// Whether one is the other reprinted, whole or cut.
+    pub is_copy: bool,
 }
 
 fn when(condition: bool, evidence: f32) -> f32 {
@@ -65,41 +82,43 @@ impl Profile {
         let place = report.place.as_ref().map_or("", |place| &place.text);
         let places = name_terms(&aliases.replace(place));
         let renamed = |terms: &[Term]| sorted(terms.iter().flat_map(|&term| aliases.terms_for(term)));
-        let [names, words] =
-            [&wording.names, &wording.words].map(|it| sorted([renamed(it), places.clone()].concat()));
+        let words = sorted([renamed(&wording.words), places.clone()].concat());
         let round = sorted(aliases.within(place).iter().flat_map(|name| name_terms(name)));
+        let weighted = wording
+            .weighted
+            .iter()
+            .flat_map(|&(term, weight)| aliases.terms_for(term).into_iter().map(move |term| (term, weight)));
+        let mut weighted = Vec::from_iter(weighted);
+        weighted.sort_unstable_by_key(|&(term, weight)| (Reverse(weight), term));
         let toll = report.toll.dead.filter(|&dead| dead >= TELLING_TOLL).map(|dead| dead as Term);
-        // A place with a weekday, or with a week of the year, narrows things as a second name would.
-        let weeks = time.week_of_year().into_iter().flat_map(|week| [7 + week, 8 + week]);
-        let times = Vec::from_iter(weeks.chain(time.weekday.map(i32::from)));
-        let timed = |place: &Term| {
-            Vec::from_iter(times.iter().map(|&it| xxh3_64_with_seed(&place.to_le_bytes(), it as u64) as Term))
-        };
-        let leading = renamed(&wording.leading);
+        let keys = weighted.iter().take(MOST_KEYS).map(|it| it.0).chain(toll);
+        let keys = sorted(keys.chain(places.iter().take(MOST_KEYS).chain(&round).copied()));
+        weighted.sort_by_key(|it| it.0);
+        weighted.dedup_by_key(|it| it.0);
         Self {
             digest: report.digest,
             sentence: xxh3_64(report.trigger.sentence.as_bytes()),
+            rank: Rank::of(report, &time),
             kind: report.kind().into(),
             dead: report.toll.dead,
             injured: report.toll.injured,
-            keys: sorted(
-                names.iter().chain(&round).copied().chain(toll).chain(places.iter().take(4).flat_map(timed)),
-            ),
-            mentioned: sorted(words.iter().chain(&names).chain(&round).copied()),
-            leading_names: leading.iter().copied().filter(|term| names.contains(term)).collect(),
-            names: names.into_iter().filter(|&term| !is_broad(term)).collect(),
+            length: (product(&weighted, &weighted) + UNSHARED_WEIGHT.powi(2)).sqrt(),
+            localities: renamed(&wording.localities),
+            rare_names: renamed(&wording.rare_names),
+            titles: if time.is_lasting() { renamed(&wording.titles) } else { Vec::new() },
+            mentioned: sorted(words.iter().chain(&round).copied()),
             venues: wording.venues,
-            weekdays: wording.weekdays,
             time,
+            keys,
+            weighted,
             places,
-            leading,
             words,
         }
     }
 
     /// How many of some terms it mentions.
     pub fn mentions(&self, terms: &[Term]) -> usize {
-        shared(&self.mentioned, terms)
+        terms.iter().filter(|term| self.mentioned.binary_search(term).is_ok()).count()
     }
 
     fn lacks(&self, terms: &[Term]) -> usize {
@@ -111,41 +130,34 @@ impl Profile {
         self.digest == other.digest && self.sentence != other.sentence
     }
 
-    /// Whether two reports that share so many keys are worth comparing. No other pair is ever linked.
-    pub fn is_plausible(shared_keys: usize, fewer_keys: usize, are_dated: bool) -> bool {
-        are_dated || shared_keys >= 2 && shared_keys * 12 >= fewer_keys
-    }
-
     pub fn link(&self, other: &Self) -> Option<Link> {
         let (_, timing) = self.time.against(&other.time);
         if timing == Timing::Apart || self.is_told_from(other) {
             return None;
         }
-        let score = self.wording(other) + self.time_and_place(other, timing) + self.kind_and_toll(other);
-        (score >= POSSIBLE).then_some(Link { score, is_sure: score >= SURE && timing != Timing::Doubtful })
+        let score = self.wording(other)
+            + self.time.evidence(&other.time, timing)
+            + self.place(other, timing)
+            + self.kind(other, timing)
+            + self.toll(other);
+        let is_sure = score >= SURE && timing != Timing::Doubtful;
+        (score >= POSSIBLE).then(|| Link { score, is_sure, is_copy: self.is_copy_of(other) })
     }
 
     fn wording(&self, other: &Self) -> f32 {
-        // A brief has few names to share, and so is judged by those that the other lacks.
-        let (names, strange) =
-            (shared(&self.names, &other.names), self.lacks(&other.names).min(other.lacks(&self.names)));
-        let lead = |a: &Self, b: &Self| b.mentions(&a.leading) as f32 / (a.leading.len() as f32 + 1.0);
-        let headlined =
-            self.leading_names.iter().filter(|&&it| other.leading_names.contains(&it) && !is_broad(it));
-        let leads_differ = self.lacks(&other.leading_names).min(other.lacks(&self.leading_names)) > 0;
-        1.6 * (names as f32).ln_1p() - (strange as f32).ln_1p()
-            + 4.0 * (lead(self, other) + lead(other, self))
-            + 0.5 * headlined.take(2).count() as f32
-            + when(leads_differ, -0.5)
+        let cosine = product(&self.weighted, &other.weighted) / (self.length * other.length);
+        let is_locality =
+            |name: &&Term| [self, other].iter().any(|it| it.localities.binary_search(name).is_ok());
+        let names = self.rare_names.iter().filter(|name| other.rare_names.binary_search(name).is_ok());
+        let localities = names.clone().filter(is_locality).count();
+        let have_titles = !self.titles.is_empty() && !other.titles.is_empty();
+        9.7 * cosine.sqrt()
+            + 3.0 * (localities as f32).ln_1p()
+            + 1.4 * ((names.count() - localities) as f32).ln_1p()
+            + when(have_titles, if shared(&self.titles, &other.titles) > 0 { 2.0 } else { -4.0 })
     }
 
-    fn time_and_place(&self, other: &Self, timing: Timing) -> f32 {
-        let time = match timing {
-            Timing::SameDay => 3.6,
-            Timing::Near => 1.5,
-            Timing::SameWeekday => 0.7,
-            _ => 0.0,
-        };
+    fn place(&self, other: &Self, timing: Timing) -> f32 {
         let is_borne_out = |a: &Self, b: &Self| !a.places.is_empty() && b.lacks(&a.places) == 0;
         let places_agree = is_borne_out(self, other) || is_borne_out(other, self);
         let places_differ = self.lacks(&other.places).min(other.lacks(&self.places)) > 0;
@@ -153,34 +165,61 @@ impl Profile {
             places_differ && self.mentions(&other.places).max(other.mentions(&self.places)) == 0;
         // A flood is reported street by street, so its reports have little else in common.
         let is_widespread = self.time.is_lasting() && other.time.is_lasting();
-        let differ = |one: u16, two: u16| one.min(two) > 0 && one & two == 0 && !is_widespread;
-        time + when(places_agree, 0.4)
-            + when(places_differ, -1.0)
-            + when(places_clash, -2.0)
-            + when(is_widespread && places_agree && timing >= Timing::Near, 2.0)
-            + when(differ(self.venues, other.venues), -2.5)
-            + when(timing == Timing::Unknown && differ(self.weekdays, other.weekdays), -1.5)
+        let is_one_spell = is_widespread && timing >= Timing::Near;
+        let venues_differ = self.venues.min(other.venues) > 0 && self.venues & other.venues == 0;
+        // A brief has few words to share, and so is judged by whether it adds a name.
+        let adds_no_name = self.lacks(&other.rare_names).min(other.lacks(&self.rare_names)) == 0;
+        when(places_agree, 0.7)
+            + when(places_agree && adds_no_name && !venues_differ && timing == Timing::SameDay, 2.0)
+            + when(places_differ, -0.6)
+            + when(places_clash, -1.0)
+            + when(is_one_spell && (places_agree || shared(&self.places, &other.places) > 0), 2.0)
+            + when(is_one_spell && places_agree && self.time.are_dated(&other.time), 1.5)
+            + when(venues_differ && !is_widespread, -1.5)
     }
 
-    fn kind_and_toll(&self, other: &Self) -> f32 {
+    fn kind(&self, other: &Self, timing: Timing) -> f32 {
         let is_kin = KIN.iter().any(|kin| kin.contains(&&*self.kind) && kin.contains(&&*other.kind));
-        let kind = when(self.kind != other.kind, if is_kin { -1.2 } else { -3.0 });
-        let is_telling = |one: Option<u64>, two| one == two && one >= Some(TELLING_TOLL);
+        // These happen again and again in the same places, and are told of in the same words.
+        let recurs = |it: &Self| match &*it.kind {
+            "transport_hazards" => true,
+            "earthquake" | "climate_change" => timing < Timing::Near,
+            _ => false,
+        };
+        when(self.kind != other.kind, if is_kin { -1.3 } else { -2.5 })
+            + when(recurs(self) || recurs(other), -2.1)
+    }
+
+    fn toll(&self, other: &Self) -> f32 {
+        // The higher a toll, the less often it is the same by chance.
+        let same =
+            |one: Option<u64>, two| one.filter(|_| one == two).map_or(0.0, |it| 0.7 * (it as f32).ln_1p());
         let [lower, higher] = if self.dead < other.dead { [self, other] } else { [other, self] };
-        let is_far = lower.dead.zip(higher.dead).is_some_and(|(low, high)| high - low > 1 + low / 2);
+        let is_far = |(low, high): (u64, u64)| high - low > 1 + low / 2 && high < MAJOR_TOLL;
         let may_have_risen = self.time.is_lasting()
             || other.time.is_lasting()
             || lower.time.written.is_some_and(|it| Some(it) < higher.time.written);
-        kind + when(is_telling(self.dead, other.dead), 0.8)
-            + when(is_telling(self.injured, other.injured), 0.8)
-            + when(is_far && !may_have_risen, -1.0)
+        same(self.dead, other.dead)
+            + same(self.injured, other.injured)
+            + when(higher.dead >= Some(MAJOR_TOLL) && self.kind == other.kind, 0.6)
+            + when(lower.dead.zip(higher.dead).is_some_and(is_far) && !may_have_risen, -1.0)
     }
 
-    /// Whether one is the other reprinted, whole or cut.
-    pub fn is_copy_of(&self, other: &Self) -> bool {
+    fn is_copy_of(&self, other: &Self) -> bool {
         let fewer = self.words.len().min(other.words.len());
         let is_same_text =
             self.words == other.words || fewer >= 12 && shared(&self.words, &other.words) * 100 >= fewer * 85;
         is_same_text && (self.dead, self.injured) == (other.dead, other.injured)
     }
+}
+
+/// The dot product of two sorted sets of weights.
+fn product(one: &[(Term, u8)], other: &[(Term, u8)]) -> f32 {
+    let (mut left, mut right, mut sum) = (0, 0, 0);
+    while let (Some(a), Some(b)) = (one.get(left), other.get(right)) {
+        sum += u32::from(a.0 == b.0) * u32::from(a.1) * u32::from(b.1);
+        left += usize::from(a.0 <= b.0);
+        right += usize::from(a.0 >= b.0);
+    }
+    sum as f32
 }

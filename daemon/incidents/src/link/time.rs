@@ -1,6 +1,7 @@
 //! Whether two reports' times allow them to be of one incident.
 
 use eventlens_facts::Date;
+use eventlens_facts::words::List;
 
 use crate::Report;
 
@@ -20,11 +21,18 @@ const IN_THE_NEWS: i32 = 14;
 /// Two reports this close are of one spell of news. For an incident that lasts, the second applies.
 const NEAR: [i32; 2] = [2, 10];
 
+eventlens_facts::lists! {
+    EARLY = "early wee midnight";
+    LATE = "late night midnight";
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Timing {
     Apart,
     /// They name different days, but a report may give the day on which its source spoke.
     Doubtful,
+    /// One may be a follow-up: it is some days later, or it has a day of its own and names the other's too.
+    Later,
     Unknown,
     SameWeekday,
     Near,
@@ -45,6 +53,11 @@ pub(crate) struct Time {
     /// For reports that give no year.
     day_of_year: Option<Day>,
     pub weekday: Option<i8>,
+    /// A bit for each that it names anywhere.
+    weekdays: u16,
+    clock: Option<u16>,
+    /// Whether its time is just after midnight, and whether it is just before.
+    by_midnight: (bool, bool),
     pub written: Option<Date>,
     lasts: Option<i32>,
 }
@@ -59,10 +72,19 @@ impl Time {
         let month_and_day = |date: Date| (date.month(), date.day());
         let own = report.date.map(month_and_day).or(report.month_and_day);
         let other = report.written.map(month_and_day).or(report.wording.month_and_day);
+        let words = report.time.iter().flat_map(|it| it.text.split(|c: char| !c.is_alphabetic()));
+        let says = |list: &List| words.clone().any(|word| list.has(&word.to_lowercase()));
         Self {
-            day: report.date.or(report.written).map(|date| day(date, report.date.is_some())),
+            day: report
+                .date
+                .or(report.written)
+                .or(report.wording.dateline)
+                .map(|date| day(date, report.date.is_some())),
             day_of_year: own.or(other).and_then(|it| in_leap_year(it, own.is_some())),
             weekday: report.weekday,
+            weekdays: report.wording.weekdays,
+            clock: report.wording.clock,
+            by_midnight: (says(&EARLY), says(&LATE)),
             written: report.written,
             lasts: LASTING.iter().find(|it| it.0 == report.subtype || it.0 == report.kind()).map(|it| it.1),
         }
@@ -72,13 +94,46 @@ impl Time {
         self.lasts.is_some()
     }
 
-    pub fn week_of_year(&self) -> Option<i32> {
-        self.day_of_year.map(|day| day.number / 7)
-    }
-
     /// The day that it is filed under, and how far from that a linked report's may be.
     pub fn period(&self) -> Option<(i32, i32)> {
         Some((self.day?.number, self.reach()))
+    }
+
+    pub fn are_dated(&self, other: &Self) -> bool {
+        self.day.and(other.day).is_some()
+    }
+
+    /// In log-odds. A day with no year recurs in a collection, and so says less.
+    pub fn evidence(&self, other: &Self, timing: Timing) -> f32 {
+        let weekday = if self.weekday.is_some() && self.weekday == other.weekday { 1.7 } else { 0.0 };
+        let day = match (timing, self.are_dated(other)) {
+            (Timing::SameDay, true) => 5.0,
+            (Timing::SameDay, false) => 3.0,
+            (Timing::Near, true) => 2.0 + weekday,
+            (Timing::Near, false) => 0.4 + weekday,
+            (Timing::SameWeekday, _) => weekday,
+            (Timing::Later, false) => -1.0,
+            // It is never linked, but may be worth a mention.
+            (Timing::Doubtful, true) => 1.0,
+            _ => 0.0,
+        };
+        let minutes = self.clock.zip(other.clock).map(|(a, b)| a.abs_diff(b).min(24 * 60 - a.abs_diff(b)));
+        day + match minutes {
+            Some(..=60) => 0.8,
+            Some(181..) => -0.8,
+            _ => 0.0,
+        }
+    }
+
+    /// Whether it names the other's weekday as well as its own, which is up to three days later. "Early on Tuesday"
+    /// is as good as naming "Monday night".
+    fn recalls(&self, other: &Self) -> bool {
+        let is_recalled = |(own, earlier): (i8, i8)| {
+            let days = (own - earlier).rem_euclid(7);
+            let is_one_night = days == 1 && self.by_midnight.0 && other.by_midnight.1;
+            is_one_night || (1..=3).contains(&days) && self.weekdays & 1 << earlier != 0
+        };
+        self.weekday.zip(other.weekday).is_some_and(is_recalled)
     }
 
     fn reach(&self) -> i32 {
@@ -90,10 +145,11 @@ impl Time {
         let is_sudden = !self.is_lasting() && !other.is_lasting();
         let weekdays = match self.weekday.zip(other.weekday).map(|(a, b)| a == b) {
             Some(true) => Timing::SameWeekday,
+            Some(false) if is_sudden && (self.recalls(other) || other.recalls(self)) => Timing::Later,
             Some(false) if is_sudden => Timing::Doubtful,
             _ => Timing::Unknown,
         };
-        let has_years = self.day.and(other.day).is_some();
+        let has_years = self.are_dated(other);
         let Some((one, two)) = self.day.zip(other.day).or(self.day_of_year.zip(other.day_of_year)) else {
             return (u8::from(weekdays != Timing::Unknown), weekdays);
         };
@@ -108,11 +164,13 @@ impl Time {
         let timing = match weekdays {
             _ if gap > self.reach().min(other.reach()) => Timing::Apart,
             _ if is_sudden && are_own && gap > 6 => Timing::Apart,
+            Timing::Later if gap <= 3 && !foretells => Timing::Later,
             _ if is_sudden && (are_own && gap > 0 || foretells) => Timing::Doubtful,
-            Timing::Doubtful => Timing::Doubtful,
+            Timing::Doubtful | Timing::Later => Timing::Doubtful,
             _ if are_own && gap == 0 => Timing::SameDay,
-            Timing::SameWeekday if is_sudden && gap > 6 => Timing::Unknown,
+            _ if is_sudden && gap > 6 => Timing::Later,
             _ if gap <= NEAR[usize::from(!is_sudden)] => Timing::Near,
+            Timing::Unknown if is_sudden && gap > 3 => Timing::Later,
             _ => weekdays,
         };
         (2 + u8::from(has_years) + 2 * u8::from(are_own), timing)

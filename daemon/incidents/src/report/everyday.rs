@@ -1,5 +1,4 @@
-//! Words that reports of different incidents share. The list is fixed, since weights learnt from the documents
-//! at hand would let one new report change the links between all the others.
+//! Words that reports of different incidents share.
 
 use eventlens_facts::words::List;
 
@@ -33,7 +32,10 @@ eventlens_facts::lists! {
         twitter tweeted http https www com html cms ece article articleshow story dcp sho \
         earthquake quake magnitude richter scale depth epicentre epicenter struck geological survey usgs tremor intensity \
         के की का में से को ने पर और है हैं था थी थे गया गई गए हो हुआ हुई हुए कि एक इस यह भी लिए बाद कर लोगों पुलिस बताया मौत \
-        घायल हादसे जिले गांव पास ও এবং এই ওই তাঁর থেকে করে হয় হয়েছে এক জন বলে পুলিশ না তিনি দিন থানার এলাকায় কাছে";
+        घायल हादसे जिले गांव पास ও এবং এই ওই তাঁর থেকে করে হয় হয়েছে এক জন বলে পুলিশ না তিনি দিন থানার এলাকায় কাছে \
+        थाना थाने क्षेत्र इलाके स्थित नगर मार्ग रोड शहर जिला अस्पताल जनपद लोग জেলার গ্রামে গ্রামের এলাকার রাস্তায় সড়কে জাতীয়";
+    /// What comes before the name of a storm or a volcano.
+    pub BEFORE_TITLE = "cyclone typhoon hurricane storm mount mt.";
 }
 
 /// Names that many incidents share: countries, large cities, forces and common surnames.

@@ -2,9 +2,10 @@
 
 mod events;
 mod everyday;
+mod terms;
 mod wording;
 
-use eventlens_events::{Frame, FrameValue, Harm, Mention, Toll, WordSpan};
+use eventlens_events::{Event, Frame, FrameValue, Harm, Mention, Toll, WordSpan};
 use eventlens_facts::words::words;
 use eventlens_facts::{Date, day_of, month_and_day, toll_of, weekday_in};
 use eventlens_formats::{Extraction, Places};
@@ -12,7 +13,8 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 pub(crate) use self::events::frame_name;
-pub(crate) use self::wording::{Term, Wording, folded, is_broad, name_terms, shared, sorted, terms};
+pub(crate) use self::terms::{Term, folded, name_terms, shared, sorted, terms};
+use self::wording::{Named, Wording};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
@@ -50,7 +52,7 @@ pub(crate) struct Quote {
 
 impl Report {
     /// One for each frame, and one for each event that is an incident and that no frame tells of.
-    pub fn all_of(extraction: &Extraction) -> Vec<Self> {
+    pub fn all_of<'a>(extraction: &'a Extraction) -> Vec<Self> {
         let Extraction { source, document, frames, .. } = extraction;
         let others = events::as_frames(extraction);
         if frames.is_empty() && others.is_empty() {
@@ -58,7 +60,10 @@ impl Report {
         }
         let seed = source.date.map_or(0, |date| xxh3_64(date.to_string().as_bytes()));
         let digest = xxh3_64_with_seed(document.text().as_bytes(), seed);
-        let reader = Reader { extraction, places: extraction.places(), digest };
+        let placed = |event: &'a Event| Some((document.words_of_chars(event.trigger.span())?.start, event));
+        let mut events: Vec<(usize, &Event)> = extraction.events.iter().filter_map(placed).collect();
+        events.sort_by_key(|it| it.0);
+        let reader = Reader { extraction, places: extraction.places(), digest, events };
         let sentence = |frame: &Frame| {
             let words = document.words_of_chars(frame.trigger.span());
             words.map(|words| document.sentence_of(words.start)).unwrap_or_default()
@@ -76,7 +81,12 @@ impl Report {
         };
         let framed = frames.iter().filter(|frame| !events::is_unreal(frame, extraction));
         let framed = framed.map(|frame| reader.report(frame, part(frame)));
-        framed.chain(others.iter().map(|frame| reader.report(frame, sentence(frame)))).collect()
+        let lead = events::lead(extraction).map(|event| &event.trigger);
+        let told = |frame: &Frame| match lead == Some(&frame.trigger) {
+            true => WordSpan::new(0, document.words().len()),
+            false => sentence(frame),
+        };
+        framed.chain(others.iter().map(|frame| reader.report(frame, told(frame)))).collect()
     }
 
     /// The coarse type, such as `storm`.
@@ -93,6 +103,8 @@ struct Reader<'a> {
     extraction: &'a Extraction,
     places: Places<'a>,
     digest: u64,
+    /// By the first word of their triggers.
+    events: Vec<(usize, &'a Event)>,
 }
 
 impl Reader<'_> {
@@ -124,8 +136,10 @@ impl Reader<'_> {
             .participant
             .iter()
             .flat_map(|all| all.evidence.iter().filter(|it| all.value.contains(&it.text)));
-        let named = [&roles.place, &roles.participant].into_iter().flatten().flat_map(|it| &it.evidence);
-        let wording = Wording::of(document, part, named);
+        let [places, participants] =
+            [&roles.place, &roles.participant].map(|role| role.as_ref().map_or(&[][..], |it| &it.evidence));
+        let places = places.iter().chain(self.places_of_events(part)).collect();
+        let wording = Wording::of(document, part, Named { places, participants });
         let contents =
             (self.digest, &frame.subtype, frame.trigger.start, date, weekday, month_and_day, &toll, &wording);
         let contents = serde_json::json!((contents, place.as_ref().map(|it| &it.text))).to_string();
@@ -147,6 +161,12 @@ impl Reader<'_> {
             casualties,
             wording,
         }
+    }
+
+    fn places_of_events(&self, part: WordSpan) -> impl Iterator<Item = &Mention> {
+        let events = self.events.iter().skip(self.events.partition_point(|it| it.0 < part.start));
+        let arguments = events.take_while(move |it| it.0 < part.end).flat_map(|it| &it.1.arguments);
+        arguments.filter(|it| ["place", "origin", "destination"].contains(&&*it.role)).map(|it| &it.mention)
     }
 
     /// The first mention that bears a value out, or else the first.

@@ -1,79 +1,145 @@
 //! A report's telling words, as sets that are quick to compare.
 
-use std::collections::HashSet;
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use eventlens_events::{Document, Mention, WordSpan};
-use eventlens_facts::words::{List, plain, words};
-use eventlens_facts::{month_and_day, weekday_in};
+use eventlens_facts::words::{List, Word, words};
+use eventlens_facts::{Date, month_and_day, weekday_in};
+use regex::Regex;
 use serde::{Deserialize, Serialize};
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::everyday::{BROAD, COMMON, VENUES};
+use super::everyday::{BEFORE_TITLE, VENUES};
+use super::terms::{RAREST, Term, has, is_rare, name_terms, rarity, sorted, term};
 
 /// A report tells of its own incident first and of the background later.
 const FIRST_WORDS: usize = 400;
 const LEAD_WORDS: usize = 60;
-const MOST_NAMES: usize = 24;
-const MOST_WORDS: usize = 100;
-const MOST_LEADING: usize = 10;
+const MOST_NAMES: usize = 40;
+const MOST_WORDS: usize = 128;
+const MOST_WEIGHTED: usize = 48;
 
-/// Only so many letters of a word count, which makes "Indonesia" and "Indonesian" one term.
-const STEM: usize = 7;
-const INDIC_STEM: usize = 5;
-
-/// The hash of a word's stem.
-pub(crate) type Term = u32;
+/// The table of rarities is of English, so other words that are no names are taken to be middling.
+const INDIC_RARITY: u8 = RAREST / 2;
 
 /// Each set is sorted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Wording {
-    pub names: Vec<Term>,
-    /// The names are among them.
     pub words: Vec<Term>,
-    /// The first of the words, which in most reports are the headline's.
-    pub leading: Vec<Term>,
+    /// The words that say most of this report, each with its weight.
+    pub weighted: Vec<(Term, u8)>,
+    pub rare_names: Vec<Term>,
+    /// The names in all the places that it gives for anything.
+    pub localities: Vec<Term>,
+    /// What its lead calls a storm or a volcano.
+    pub titles: Vec<Term>,
     /// The first that the lead names, as a dateline with no year does.
     pub month_and_day: Option<(i8, i8)>,
+    /// That day, where a year follows it, as in "Updated: May 25, 2019".
+    pub dateline: Option<Date>,
+    /// The first time of day, in minutes from midnight.
+    pub clock: Option<u16>,
     /// A bit for each of [`VENUES`] that the lead names.
     pub venues: u16,
-    /// And one for each day of the week.
+    /// And one for each day of the week that it names, from Monday.
     pub weekdays: u16,
 }
 
+/// The mentions that the model has found in a report.
+pub(super) struct Named<'a> {
+    pub places: Vec<&'a Mention>,
+    pub participants: &'a [Mention],
+}
+
 impl Wording {
-    /// Hindi and Bengali have no capitals, so their names are the words of the mentions in `named`.
-    pub fn of<'a>(document: &Document, part: WordSpan, named: impl Iterator<Item = &'a Mention>) -> Self {
+    pub(super) fn of(document: &Document, part: WordSpan, named: Named) -> Self {
         let start = after_address(document, part);
         let part = WordSpan::new(start, part.end.min(start + FIRST_WORDS));
         let spellings = Vec::from_iter(part.range().map(|word| document.spelling(word)));
-        let all = Vec::from_iter(
-            spellings.iter().filter_map(|it| Some((term(it)?, it.starts_with(char::is_uppercase)))),
-        );
-        let lower: HashSet<Term> = all.iter().filter(|it| !it.1).map(|it| it.0).collect();
-        let (capitals, indic) = (all.iter().filter(|it| it.1), named.filter(|it| !it.text.is_ascii()));
-        // A word that is also found in lower case has its capital from a headline or a sentence's start.
-        let capitals = capitals.map(|it| it.0).filter(|it| !lower.contains(it));
+        let found = spellings.iter().enumerate().filter_map(|(place, it)| Some((term(it)?, place)));
+        let found = Vec::from_iter(found);
+        let names = names(&found, &spellings, &named);
         let lead = words(document, WordSpan::new(part.start, part.end.min(part.start + LEAD_WORDS)));
         // The injured of any incident are taken "to a hospital".
         let goal = |place: usize| lead[place.saturating_sub(3)..place].iter().any(|it| it.text == "to");
         let names_venue =
             |list: &List| (0..lead.len()).any(|place| has(list, &lead[place].text) && !goal(place));
+        let titles =
+            lead.windows(2).filter(|it| BEFORE_TITLE.has(&it[0].text)).filter_map(|it| term(&it[1].text));
+        let in_order = || found.iter().map(|it| it.0);
+        let weekdays = spellings.iter().filter_map(|it| weekday_in(it));
         Self {
-            names: first(indic.flat_map(|it| name_terms(&it.text)).chain(capitals), MOST_NAMES),
-            words: first(all.iter().map(|it| it.0), MOST_WORDS),
-            leading: first(all.iter().map(|it| it.0), MOST_LEADING),
+            words: first(in_order(), MOST_WORDS),
+            weighted: weighted(&found, &spellings, &names),
+            rare_names: first(in_order().filter(|&it| names.contains(&it) && is_rare(it)), MOST_NAMES),
+            localities: first(named.places.iter().flat_map(|it| name_terms(&it.text)), MOST_NAMES),
+            titles: sorted(titles.filter(|&it| names.contains(&it) && is_rare(it))),
             month_and_day: month_and_day(&lead),
-            weekdays: spellings
-                .iter()
-                .take(2 * LEAD_WORDS)
-                .filter_map(|it| weekday_in(it))
-                .fold(0, |all, day| all | 1 << day as u8),
+            dateline: dateline(&lead),
+            clock: clock(&document.quote(part)),
+            weekdays: weekdays.fold(0, |all, day| all | 1 << day.to_monday_zero_offset()),
             venues: (0..).zip(&VENUES).map(|(bit, list)| u16::from(names_venue(list)) << bit).sum(),
         }
     }
+}
+
+/// Hindi and Bengali have no capitals, so their names are the words of the model's mentions.
+fn names(found: &[(Term, usize)], spellings: &[Cow<str>], named: &Named) -> HashSet<Term> {
+    let (capitals, lower): (Vec<_>, Vec<_>) =
+        found.iter().partition(|it| spellings[it.1].starts_with(char::is_uppercase));
+    let lower: HashSet<Term> = lower.iter().map(|it: &(Term, usize)| it.0).collect();
+    // A word that is also found in lower case has its capital from a headline or a sentence's start.
+    let capitals = capitals.iter().map(|it| it.0).filter(|it| !lower.contains(it));
+    let mentions = named.places.iter().copied().chain(named.participants);
+    let indic = mentions.flat_map(|it| it.text.split_whitespace()).filter(|it| is_indic(it));
+    capitals.chain(indic.flat_map(name_terms)).collect()
+}
+
+fn is_indic(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_alphabetic() && !c.is_lowercase() && !c.is_uppercase())
+}
+
+/// A word weighs more the rarer it is, the sooner and the more often it comes, and if it is a name.
+fn weighted(found: &[(Term, usize)], spellings: &[Cow<str>], names: &HashSet<Term>) -> Vec<(Term, u8)> {
+    let mut counts = HashMap::<Term, (usize, f32)>::new();
+    found.iter().for_each(|&(term, place)| counts.entry(term).or_insert((place, 0.0)).1 += 1.0);
+    let weight = |(term, (place, count)): (Term, (usize, f32))| {
+        let is_name = names.contains(&term);
+        let rarity = if is_indic(&spellings[place]) && !is_name { INDIC_RARITY } else { rarity(term) };
+        let salience = (1.0 + 0.7 * count.ln()) * (1.0 + 3.0 * (place as f32 / -45.0).exp());
+        (term, (f32::from(rarity) * salience * if is_name { 1.5 } else { 1.0 }).round() as u8)
+    };
+    let mut weighted = Vec::from_iter(counts.into_iter().map(weight));
+    weighted.sort_unstable_by_key(|&(term, weight)| (Reverse(weight), term));
+    weighted.truncate(MOST_WEIGHTED);
+    weighted.sort_unstable();
+    weighted
+}
+
+fn dateline(lead: &[Word]) -> Option<Date> {
+    let (month, day) = month_and_day(lead)?;
+    let end = (1..=lead.len()).find(|&end| month_and_day(&lead[..end]).is_some())?;
+    let year = lead[end..]
+        .iter()
+        .find(|it| it.text != ",")?
+        .text
+        .parse()
+        .ok()
+        .filter(|it| (1900..2200).contains(it))?;
+    Date::new(year, month, day).ok()
+}
+
+fn clock(text: &str) -> Option<u16> {
+    static TIME: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i-u)\b(1[0-2]|0?[1-9])(?:[.:]([0-5][0-9]))? ?([ap])\.?m\b")
+            .expect("the pattern is valid")
+    });
+    let parts = TIME.captures(text)?;
+    let number = |part| parts.get(part).and_then(|it| it.as_str().parse::<u16>().ok()).unwrap_or(0);
+    Some((number(1) % 12 + if parts[3].eq_ignore_ascii_case("p") { 12 } else { 0 }) * 60 + number(2))
 }
 
 /// A saved page may start with its address, which spells its names in lower case.
@@ -85,69 +151,7 @@ fn after_address(document: &Document, part: WordSpan) -> usize {
     part.start + end.unwrap_or(0)
 }
 
-fn has(list: &List, word: &str) -> bool {
-    list.has(word) || word.strip_suffix('s').is_some_and(|word| list.has(word))
-}
-
 fn first(terms: impl Iterator<Item = Term>, most: usize) -> Vec<Term> {
     let mut seen = HashSet::new();
     sorted(terms.filter(|&term| seen.insert(term)).take(most))
-}
-
-pub(crate) fn sorted(terms: impl IntoIterator<Item = Term>) -> Vec<Term> {
-    let mut terms = Vec::from_iter(terms);
-    terms.sort_unstable();
-    terms.dedup();
-    terms
-}
-
-/// A word without case or Latin accents.
-pub(crate) fn folded(word: &str) -> String {
-    let word = plain(word);
-    if word.is_ascii() {
-        word
-    } else {
-        word.nfd().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).nfc().collect()
-    }
-}
-
-fn term(word: &str) -> Option<Term> {
-    let word = folded(word);
-    let is_telling = word.starts_with(char::is_alphanumeric) && word.len() > 1 && !has(&COMMON, &word);
-    let singular = word.strip_suffix('s').filter(|it| it.len() > 3).unwrap_or(&word);
-    let stem: String = singular.chars().take(if word.is_ascii() { STEM } else { INDIC_STEM }).collect();
-    is_telling.then(|| xxh3_64(stem.as_bytes()) as Term)
-}
-
-fn parts(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && !is_combining_mark(c))
-}
-
-pub(crate) fn terms(text: &str) -> Vec<Term> {
-    sorted(parts(text).filter_map(term))
-}
-
-pub(crate) fn is_broad(term: Term) -> bool {
-    static TERMS: LazyLock<Vec<Term>> = LazyLock::new(|| terms(BROAD));
-    TERMS.binary_search(&term).is_ok()
-}
-
-/// Those of words that may be names.
-pub(crate) fn name_terms(text: &str) -> Vec<Term> {
-    sorted(
-        parts(text)
-            .filter(|word| word.starts_with(|c: char| c.is_alphabetic() && !c.is_lowercase()))
-            .filter_map(term),
-    )
-}
-
-/// How many terms two sorted sets share.
-pub(crate) fn shared(one: &[Term], other: &[Term]) -> usize {
-    let (mut left, mut right, mut count) = (0, 0, 0);
-    while let (Some(a), Some(b)) = (one.get(left), other.get(right)) {
-        count += usize::from(a == b);
-        left += usize::from(a <= b);
-        right += usize::from(a >= b);
-    }
-    count
 }

@@ -1,17 +1,18 @@
 //! The distinct reports and the links between them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::Origin;
+use super::postings::{Pair, Postings};
 use crate::link::{Link, Profile};
-use crate::report::Term;
 use crate::{Aliases, Report};
 
 pub(crate) type NodeId = usize;
 
 /// One report, in all the documents that have its very text.
 pub(crate) struct Node {
+    pub id: NodeId,
     pub profile: Profile,
     /// Never empty.
     pub copies: BTreeMap<Origin, Arc<Report>>,
@@ -34,21 +35,13 @@ impl Node {
     }
 }
 
-/// All that a search for candidates needs of a node, so that it touches no other.
-#[derive(Clone, Copy)]
-struct Posting {
-    node: u32,
-    day: Option<i32>,
-    keys: u16,
-}
-
 #[derive(Default)]
 pub(crate) struct Graph {
     nodes: Vec<Option<Box<Node>>>,
     by_id: HashMap<String, NodeId>,
-    postings: HashMap<Term, Vec<Posting>>,
-    /// How many keys each node shares with the one being added. All are 0 between searches.
-    counts: Vec<u16>,
+    postings: Postings,
+    /// The nodes that have come, gone or had a link changed, until the table takes them.
+    pub touched: BTreeSet<NodeId>,
 }
 
 impl std::ops::Index<NodeId> for Graph {
@@ -77,61 +70,71 @@ impl Graph {
     }
 
     pub fn add(&mut self, origin: Origin, report: Arc<Report>, aliases: &Aliases) -> NodeId {
-        if let Some(known) = self.named(&report.id) {
-            self.node_mut(known).copies.insert(origin, report);
-            return known;
-        }
-        let (new, profile) = (self.nodes.len(), Profile::of(&report, aliases));
-        let candidates = self.candidates(&profile).into_iter();
-        let links: Vec<_> =
-            candidates.filter_map(|it| Some((it, profile.link(&self[it].profile)?))).collect();
-        links.iter().for_each(|&(other, link)| self.node_mut(other).links.push((new, link)));
-        let posting = Posting {
-            node: new as u32,
-            day: profile.time.period().map(|it| it.0),
-            keys: profile.keys.len() as u16,
-        };
-        profile.keys.iter().for_each(|&key| self.postings.entry(key).or_default().push(posting));
-        self.by_id.insert(report.id.clone(), new);
-        self.nodes.push(Some(Box::new(Node { profile, copies: [(origin, report)].into(), links })));
-        self.counts.push(0);
-        new
+        let node = self.named(&report.id).unwrap_or_else(|| self.link_new(&report, aliases));
+        self.node_mut(node).copies.insert(origin, report);
+        self.touched.insert(node);
+        node
     }
 
-    /// Those near it in time that share a name with it, and undated ones that share several.
-    fn candidates(&mut self, profile: &Profile) -> Vec<NodeId> {
-        let (period, mut met) = (profile.time.period(), Vec::new());
-        for posting in profile.keys.iter().filter_map(|key| self.postings.get(key)).flatten() {
-            if period.zip(posting.day).is_none_or(|((day, reach), other)| (day - other).abs() <= reach) {
-                let count = &mut self.counts[posting.node as usize];
-                met.extend((*count == 0).then_some(*posting));
-                *count += 1;
+    fn link_new(&mut self, report: &Report, aliases: &Aliases) -> NodeId {
+        let (new, profile) = (self.nodes.len(), Profile::of(report, aliases));
+        let (candidates, parted) = self.postings.insert(new, &profile);
+        self.by_id.insert(report.id.clone(), new);
+        self.nodes.push(Some(Box::new(Node {
+            id: new,
+            profile,
+            copies: BTreeMap::new(),
+            links: Vec::new(),
+        })));
+        for other in candidates {
+            self.link((new, other));
+        }
+        for pair in parted {
+            if self.are_linked(pair) && !self.are_worth_comparing(pair) {
+                self.unlink(pair);
             }
         }
-        met.retain(|posting| {
-            let shared = std::mem::take(&mut self.counts[posting.node as usize]).into();
-            Profile::is_plausible(
-                shared,
-                profile.keys.len().min(posting.keys.into()),
-                period.and(posting.day).is_some(),
-            )
-        });
-        met.into_iter().map(|posting| posting.node as usize).collect()
+        new
     }
 
     /// Gives the node if that was its last document.
     pub fn remove(&mut self, id: NodeId, origin: &Origin) -> Option<Box<Node>> {
+        self.touched.insert(id);
         let copies = &mut self.node_mut(id).copies;
         if copies.len() > 1 {
             copies.remove(origin);
             return None;
         }
+        self[id].links.clone().into_iter().for_each(|(other, _)| self.unlink((id, other)));
         let node = self.nodes[id].take()?;
         self.by_id.remove(&node.report().id);
-        node.links.iter().for_each(|&(other, _)| self.node_mut(other).links.retain(|link| link.0 != id));
-        for key in &node.profile.keys {
-            self.postings.entry(*key).or_default().retain(|posting| posting.node as usize != id);
+        for pair in self.postings.remove(&node.profile) {
+            if !self.are_linked(pair) && self.are_worth_comparing(pair) && self.link(pair) {
+                self.touched.extend([pair.0, pair.1]);
+            }
         }
         Some(node)
+    }
+
+    fn are_linked(&self, (one, other): Pair) -> bool {
+        self[one].links.iter().any(|link| link.0 == other)
+    }
+
+    fn are_worth_comparing(&self, (one, other): Pair) -> bool {
+        self.postings.are_worth_comparing(&self[one].profile, &self[other].profile)
+    }
+
+    /// Whether the two have enough in common.
+    fn link(&mut self, (one, other): Pair) -> bool {
+        let Some(link) = self[one].profile.link(&self[other].profile) else { return false };
+        self.node_mut(one).links.push((other, link));
+        self.node_mut(other).links.push((one, link));
+        true
+    }
+
+    fn unlink(&mut self, (one, other): Pair) {
+        self.node_mut(one).links.retain(|link| link.0 != other);
+        self.node_mut(other).links.retain(|link| link.0 != one);
+        self.touched.extend([one, other]);
     }
 }

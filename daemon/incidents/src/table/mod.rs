@@ -3,6 +3,7 @@
 mod decisions;
 mod graph;
 mod grouping;
+mod postings;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -53,7 +54,8 @@ pub struct Table {
     decisions: Decisions,
     rows: HashMap<NodeId, Row>,
     row_of: HashMap<NodeId, NodeId>,
-    unsettled: BTreeSet<NodeId>,
+    /// Reports wait here to be linked, since their folders may yet bring other aliases.
+    arrived: Vec<(Origin, Arc<Report>)>,
 }
 
 /// The ids of rows.
@@ -70,11 +72,9 @@ impl Table {
 
     /// The same reports and corrections, linked anew.
     pub fn with_aliases(&self, aliases: Aliases) -> Self {
-        let mut table = Self { stored: self.stored.clone(), ..Self::new(aliases) };
-        for (origin, report) in self.graph.all().flat_map(|(_, node)| &node.copies) {
-            table.insert(origin.clone(), report.clone());
-        }
-        table
+        let linked = self.graph.all().flat_map(|(_, node)| node.copies.clone());
+        let arrived = linked.chain(self.arrived.iter().cloned()).collect();
+        Self { stored: self.stored.clone(), arrived, ..Self::new(aliases) }
     }
 
     pub fn aliases(&self) -> &Aliases {
@@ -83,25 +83,27 @@ impl Table {
 
     /// `file` is the absolute path of the document that the report is from.
     pub fn add(&mut self, file: &Path, report: Report) {
-        self.insert(Origin::new(file, &report.path, &report.source), report.into());
+        self.arrived.push((Origin::new(file, &report.path, &report.source), report.into()));
     }
 
-    fn insert(&mut self, origin: Origin, report: Arc<Report>) {
-        let digest = report.digest;
-        let node = self.graph.add(origin.clone(), report, &self.aliases);
-        for nodes in [self.documents.entry(origin).or_default(), self.by_digest.entry(digest).or_default()] {
-            nodes.extend((!nodes.contains(&node)).then_some(node));
+    fn link_arrivals(&mut self) {
+        for (origin, report) in std::mem::take(&mut self.arrived) {
+            let digest = report.digest;
+            let node = self.graph.add(origin.clone(), report, &self.aliases);
+            for nodes in
+                [self.documents.entry(origin).or_default(), self.by_digest.entry(digest).or_default()]
+            {
+                nodes.extend((!nodes.contains(&node)).then_some(node));
+            }
         }
-        self.unsettled.insert(node);
     }
 
     /// Removes the reports of the document with this id in a file.
     pub fn remove(&mut self, file: &str, id: &str) {
+        self.link_arrivals();
         let origin = Origin::new(file.as_ref(), file, id);
         for id in self.documents.remove(&origin).unwrap_or_default() {
-            self.unsettled.insert(id);
             let Some(node) = self.graph.remove(id, &origin) else { continue };
-            self.unsettled.extend(node.links.iter().map(|link| link.0));
             let mut others = self.by_digest.remove(&node.profile.digest).unwrap_or_default();
             others.retain(|&other| other != id);
             self.by_digest.extend((!others.is_empty()).then_some((node.profile.digest, others)));
@@ -110,11 +112,12 @@ impl Table {
 
     /// Makes anew the rows that a change may bear on, and no others.
     pub fn settle(&mut self) -> Changes {
+        self.link_arrivals();
         let earlier = std::mem::take(&mut self.decisions);
         let decisions = self.decide();
         for (these, those) in [(&earlier, &decisions), (&decisions, &earlier)] {
             let changed = these.iter().filter(|(key, decision)| those.get(key) != Some(decision));
-            self.unsettled.extend(changed.flat_map(|(_, decision)| decision.nodes()));
+            self.graph.touched.extend(changed.flat_map(|(_, decision)| decision.nodes()));
         }
         let mut decided = HashMap::<NodeId, Vec<&Decision>>::new();
         decisions
@@ -128,7 +131,7 @@ impl Table {
             all
         };
         let (touched, mut seen, mut groups) =
-            (std::mem::take(&mut self.unsettled), HashSet::new(), Vec::new());
+            (std::mem::take(&mut self.graph.touched), HashSet::new(), Vec::new());
         for &start in touched.iter().filter(|&&node| self.graph.get(node).is_some()) {
             let component = self.component(start, &decided, &mut seen);
             groups.extend(grouping::groups(&self.graph, component.clone(), &bearing_on(&component)));
@@ -201,7 +204,7 @@ impl Table {
             .into_iter()
             .map(|it| it.1)
             .filter(|other| seen.insert(other.members[0]) && !is_parted(other));
-        others.take(MOST_DOUBTS).collect()
+        others.collect()
     }
 
     pub(crate) fn rows(&self) -> impl Iterator<Item = &Row> {
@@ -210,7 +213,12 @@ impl Table {
 
     pub(crate) fn shown(&self, row: &Row) -> Incident {
         Incident {
-            may_be_same: self.doubts(row).iter().map(|other| other.summary.id.clone()).collect(),
+            may_be_same: self
+                .doubts(row)
+                .iter()
+                .take(MOST_DOUBTS)
+                .map(|other| other.summary.id.clone())
+                .collect(),
             evidence: row::evidence(&self.nodes(&row.members)),
             ..row.summary.clone()
         }

@@ -40,8 +40,12 @@ fn fires_of_different_days_stay_apart_and_name_each_other() {
 
 #[test]
 fn an_undated_report_does_not_join_two_days() {
-    let vague = ("vague", "", "The [place:Mumbai] [fire:fire] [casualties:killed 12 people].");
-    assert_eq!(rows(&table(&[FIRST, NEXT_DAY, vague])).len(), 2);
+    let story =
+        |day| format!("The [fire:fire] at Kamala Mills in [place:Parel] [casualties:killed 12 people]{day}.");
+    let [monday, tuesday, vague] = [" on [time:Monday]", " on [time:Tuesday]", ""].map(story);
+    let stories =
+        [("monday", "2018-01-23", &*monday), ("vague", "", &vague), ("tuesday", "2018-01-24", &tuesday)];
+    assert_eq!([&stories[..2], &stories[1..], &stories].map(|it| rows(&table(it)).len()), [1, 1, 2]);
 }
 
 #[test]
@@ -78,6 +82,46 @@ fn undated_reports_are_joined_by_their_names_and_toll() {
     let two = "[casualties:Twelve died] when a [fire:blaze] gutted flats in [place:Callao] on [time:Thursday]. Quispe went there.";
     let three = "A [fire:fire] [casualties:hurt a cook] in [place:Callao].";
     check(&[("one", "", one), ("two", "", two), ("three", "", three)], "one+two three");
+}
+
+#[test]
+fn a_follow_up_joins_the_incident_whose_day_it_recalls_and_keeps_the_whole_toll() {
+    let first = "A [fire:fire] at the Takshila arcade in [place:Sarthana] [casualties:killed 22 students] on [time:Friday].";
+    let second = "On [time:Saturday] [place:Sarthana] buried [casualties:two sisters who died] in the Takshila arcade [fire:fire]";
+    let (first, recalling) = (("first", "2019-05-24", first), format!("{second} of Friday."));
+    let rows = rows(&table(&[first, ("second", "2019-05-26", &recalling)]));
+    assert_eq!((groups(&rows).as_str(), rows[0].date.as_deref()), ("first+second", Some("2019-05-24")));
+    assert_eq!((rows[0].dead, rows[0].dead_range), (Some(22), Some([2, 22])));
+    check(&[first, ("second", "2019-05-26", second)], "first second");
+}
+
+#[test]
+fn one_night_has_two_days_and_a_dateline_has_a_year() {
+    let story = |time| {
+        format!("A [fire:fire] at Kamala Mills in [place:Parel] [casualties:killed 12 people] [time:{time}].")
+    };
+    let [late, early, noon] = ["late on Monday", "early on Tuesday", "at noon on Tuesday"].map(story);
+    check(&[("a", "", &late), ("b", "", &early)], "a+b");
+    check(&[("a", "", &late), ("b", "", &noon)], "a b");
+    let [one, two] = [2018, 2019].map(|year| format!("Updated: Jan 23, {year} {late}"));
+    check(&[("a", "", &one), ("b", "", &two), ("c", "2018-01-23", &late)], "a+c b");
+}
+
+#[test]
+fn storms_are_known_by_their_names() {
+    let story = |name| format!("[storm:Cyclone] {name} flattened [place:Sofala] and cut its power.");
+    let update = "The damage from [storm:Cyclone] Idai in [place:Sofala] will take years to mend.";
+    check(&[("a", "", &story("Idai")), ("b", "", update), ("c", "", &story("Kenneth"))], "a+b c");
+}
+
+#[test]
+fn a_report_finds_its_incident_among_many_from_the_same_city() {
+    let days =
+        Vec::from_iter((1..=12).flat_map(|month| [1, 12].map(|day| format!("2017-{month:02}-{day:02}"))));
+    let mut stories = Vec::from_iter(days.iter().map(|day| (&**day, &**day, FIRST.2)));
+    stories.extend([FIRST, UPDATE]);
+    let rows = rows(&table(&stories));
+    assert_eq!((rows.len(), groups(&rows[..1]).as_str()), (days.len() + 1, "first+update"));
 }
 
 #[test]
@@ -129,10 +173,10 @@ fn a_digest_gives_a_row_for_each_incident() {
 fn events_are_incidents_unless_denied_planned_or_feared() {
     let count = |has_frame: bool, modality| {
         let mut extraction =
-            marked::extraction("a", "", "Rebels [terrorist_attack:attack] [place:Gao] on [time:Monday].");
+            marked::extraction("a", "", "Rebels [terrorist_attack:attack] [place:Gao] [time:at dawn].");
         let frame = &extraction.frames[0];
         let argument = |(role, value): (&str, Option<&eventlens_events::FrameValue>)| {
-            Some(Argument { role: role.into(), mention: value?.evidence[0].clone(), score: 0.9 })
+            Some(Argument::new(role.into(), value?.evidence[0].clone(), 0.9))
         };
         extraction.events.push(Event {
             event_type: "conflict.attack".into(),
@@ -141,6 +185,7 @@ fn events_are_incidents_unless_denied_planned_or_feared() {
             modality: Some(modality),
             arguments: frame.roles.iter().filter_map(argument).collect(),
             date: None,
+            incident: None,
             corrected: false,
         });
         extraction.frames.truncate(has_frame.into());

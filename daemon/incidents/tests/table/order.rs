@@ -20,11 +20,11 @@ fn story() -> impl Strategy<Value = (&'static str, String)> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 64, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 48, ..ProptestConfig::default() })]
 
     #[test]
     fn the_table_does_not_depend_on_how_its_reports_arrived(
-        (stories, order) in prop::collection::vec((story(), any::<bool>()), 2..14)
+        (stories, order) in prop::collection::vec((story(), any::<bool>()), 2..60)
             .prop_flat_map(|all| (Just(all.clone()), Just(Vec::from_iter(0..all.len())).prop_shuffle()))
     ) {
         let names = Vec::from_iter((0..stories.len()).map(|it| it.to_string()));

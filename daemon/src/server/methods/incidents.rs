@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use eventlens_events::Mistake;
-use eventlens_incidents::{Changes, Selection};
+use eventlens_incidents::{Changes, Selection, Table};
 use eventlens_plugin_api::wire::Frame;
 use eventlens_plugin_api::*;
 use parking_lot::{Mutex, MutexGuard};
@@ -32,6 +32,8 @@ struct State {
     ledger: Ledger,
     /// How far the log has been read.
     cursor: Option<Cursor>,
+    /// The table as it is with a request's own file of aliases, until its last page has been read.
+    paged: Option<(String, Table)>,
 }
 
 impl Default for IncidentTable {
@@ -67,7 +69,7 @@ impl State {
         // A change between these two reads is met again in the log, which does no harm.
         let (cursor, mut ledger) = (index.cursor()?, Ledger::default());
         index.reports(None, |path, report| ledger.add(path.as_ref(), report))?;
-        *self = Self { ledger, cursor: Some(cursor) };
+        *self = Self { ledger, cursor: Some(cursor), paged: None };
         Ok(false)
     }
 }
@@ -103,13 +105,17 @@ fn stale() -> IncidentsChanged {
 
 pub fn list(call: &Call, mut request: ListIncidents) -> Result<Incidents> {
     request.limit = Some(page_length(request.limit)?);
-    let aliases = request.aliases.take();
+    let (aliases, is_first) = (request.aliases.take(), request.after.is_none());
     let selection = Selection::new(request).map_err(|cause| Code::INVALID_PARAMS.because(cause))?;
-    let state = current(&call.daemon, true)?;
-    match aliases {
-        Some(path) => Ok(state.ledger.with_aliases(absolute(&path)?).map_err(refused)?.list(&selection)),
-        None => Ok(state.ledger.table.list(&selection)),
-    }
+    let mut state = current(&call.daemon, true)?;
+    let Some(path) = aliases else { return Ok(state.ledger.table.list(&selection)) };
+    let table = match state.paged.take().filter(|it| !is_first && it.0 == path) {
+        Some((_, table)) => table,
+        None => state.ledger.with_aliases(absolute(&path)?).map_err(refused)?,
+    };
+    let page = table.list(&selection);
+    state.paged = page.next.is_some().then_some((path, table));
+    Ok(page)
 }
 
 pub fn correct(call: &Call, mut request: CorrectIncidents) -> Result<IncidentCorrection> {
