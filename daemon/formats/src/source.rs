@@ -16,8 +16,6 @@ pub struct Source {
     pub path: String,
     /// The line on which a record of a collection starts.
     pub line: Option<usize>,
-    /// Whether the text was taken out of another format, so that offsets do not point into the file.
-    pub is_extracted: bool,
     /// Absent where all of the text is prose.
     pub prose: Option<Prose>,
     /// The code point at which each page starts. Empty for a format without pages.

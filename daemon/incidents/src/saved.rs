@@ -33,8 +33,7 @@ pub fn read(path: &Path) -> Option<impl Iterator<Item = Result<Extraction, Mista
         let line: Line = serde_json::from_slice(&line).map_err(|error| mistake(&json_cause(&error)))?;
         let no_text = || mistake("these results have no text").help("save them with `extract --with-text`");
         let (id, date, pages) = (line.id, line.date, line.page_starts);
-        let source =
-            Source { id, date, pages, line: Some(number), is_extracted: true, ..Source::named(&origin) };
+        let source = Source { id, date, pages, line: Some(number), ..Source::named(&origin) };
         Ok(Extraction::new(source, line.text.ok_or_else(no_text)?, line.events, line.frames))
     }))
 }

@@ -37,7 +37,7 @@ impl Input {
         found: Extracted,
         options: &ReadOptions,
     ) -> Result<Self, Mistake> {
-        let source = Source { is_extracted: true, pages: found.pages, ..source };
+        let source = Source { pages: found.pages, ..source };
         let mut input = Self { source, text: found.text, ..Self::default() };
         input.state_date(&found.published.unwrap_or_default(), options);
         let mut input = input.completed(options)?;

@@ -34,7 +34,7 @@ fn inputs(
         let triggers = record.given_triggers();
         let id = record.id.filter(|id| !id.is_empty()).unwrap_or_else(|| format!("{origin}:{line}"));
         let prose = triggers.is_none().then(|| markdown::without_html(&record.text)).flatten();
-        let source = Source { id, prose, line: Some(line), is_extracted: true, ..Source::named(&origin) };
+        let source = Source { id, prose, line: Some(line), ..Source::named(&origin) };
         let mut input = Input { source, text: record.text, triggers, warnings: Vec::new() };
         input.state_date(record.date.as_deref().unwrap_or_default(), &options);
         // Where records have dates of their own, the one in the path is that of the export.
