@@ -16,5 +16,6 @@ mod questions;
 mod results;
 mod samples;
 mod settings;
+mod spark;
 mod streams;
 mod train;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::shell::{cargo, run};
-use crate::{editors, hosts, llm, node, tools};
+use crate::{editors, hosts, licences, llm, node, spark, tools};
 
 pub fn lint() -> Result<()> {
     tools::libtorch()?;
@@ -13,6 +13,7 @@ pub fn lint() -> Result<()> {
     hosts::lint()?;
     editors::lint()?;
     llm::lint()?;
+    licences::lint()?;
     run(&mut cargo("fmt --all --check"))?;
     run(&mut cargo("clippy --locked --workspace --all-targets -- --deny warnings"))
 }
@@ -23,5 +24,6 @@ pub fn test() -> Result<()> {
     hosts::build()?;
     run(&mut cargo("test --locked --workspace"))?;
     llm::test()?;
+    spark::test()?;
     editors::test()
 }

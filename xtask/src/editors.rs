@@ -1,21 +1,42 @@
 //! The editors that the plugins are tested in, and the VS Code package.
 
-use std::path::PathBuf;
+use std::env::consts::{ARCH, OS};
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
 
 use crate::node::{npm, packages};
-use crate::shell::{cargo, command, root, run};
-use crate::tools::{conda, path_with};
+use crate::shell::{self, cargo, command, root, run};
+use crate::tools::{conda, copy, path_with};
 
 const FROM_CONDA_FORGE: &str = "nvim=0.12 helix=25.07 code-server=4.114 selene=0.29";
 const EXTENSION: &str = "editors/vscode";
+/// editors/vscode/src/server.ts looks here.
+const CARRIED: &str = "editors/vscode/dist/bin";
 
-/// Builds editors/vscode/eventlens.vsix.
+/// Builds editors/vscode/eventlens.vsix, which needs eventlens on PATH.
 pub fn package() -> Result<()> {
+    run(packaging()?.arg("eventlens.vsix"))
+}
+
+/// Builds one for this platform alone, which carries the programs in `bin`.
+pub fn package_with(bin: &Path, vsix: &Path) -> Result<()> {
+    let system = OS.replace("macos", "darwin").replace("windows", "win32");
+    let processor = ARCH.replace("x86_64", "x64").replace("aarch64", "arm64");
+    let mut packaging = packaging()?;
+    copy(bin, &root().join(CARRIED))?;
+    run(packaging.arg(vsix).args(["--target", &format!("{system}-{processor}")]))
+}
+
+/// The command's next argument is the file to write.
+fn packaging() -> Result<Command> {
     packages(EXTENSION)?;
-    run(npm("run package").current_dir(root().join(EXTENSION)))
+    fs::remove_dir_all(root().join(CARRIED)).ok();
+    let mut npm = npm("run package -- --out");
+    npm.current_dir(root().join(EXTENSION));
+    Ok(npm)
 }
 
 pub fn lint() -> Result<()> {
@@ -68,7 +89,7 @@ fn program(line: &str) -> Command {
 }
 
 fn works(line: &str) -> bool {
-    program(line).output().is_ok_and(|output| output.status.success())
+    shell::works(&mut program(line))
 }
 
 /// What has been installed here must work.

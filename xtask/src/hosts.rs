@@ -22,8 +22,8 @@ pub fn build() -> Result<()> {
 pub fn lint() -> Result<()> {
     build()?;
     run(&mut python("-m ruff check --no-cache")?)?;
-    let sources =
-        "examples/hosts/host.py models/recipes/split.py tests/labels tests/benches/pytorch/baseline.py";
+    let sources = "examples/hosts/host.py examples/spark/extract.py models/recipes/split.py tests/labels \
+                   tests/benches/pytorch/baseline.py";
     run(&mut python(&format!("-m mypy --strict --ignore-missing-imports --cache-dir target/mypy {sources}"))?)
 }
 

@@ -1,15 +1,15 @@
 //! eventlens-llm, which is a workspace of its own, and the llama.cpp that it is compared with.
 
+use std::env;
 use std::path::PathBuf;
 use std::process::Command;
-use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use crate::shell::{cargo, command, root, run};
-use crate::tools::{conda, install_once, path_with, pip};
+use crate::shell::{cargo, command, root, run, works};
+use crate::tools::{conda, copy, install_once, path_with, pip};
 
-const FOLDER: &str = "models/llm/program";
+pub const FOLDER: &str = "models/llm/program";
 const FROM_PYPI: &str = "cmake==4.5.2 libclang==18.1.1";
 /// For llama-server and llama-bench.
 const FROM_CONDA_FORGE: &str = "llama.cpp=9222=cpu*";
@@ -19,7 +19,7 @@ const FROM_CONDA_FORGE: &str = "llama.cpp=9222=cpu*";
 pub enum Processor {
     /// The one that builds it, as the workspace's own Cargo configuration says.
     This,
-    /// AVX2 on x86, so that the tests run the same kernels on every machine.
+    /// AVX2 on x86, so that an archive runs elsewhere, and the tests run the same kernels on every machine.
     Any,
 }
 
@@ -27,11 +27,7 @@ pub enum Processor {
 pub fn release() -> Result<()> {
     let program = build(Processor::This)?;
     run(&mut cargo("build --release --package eventlens"))?;
-    let beside = root().join("target/release").join(program.file_name().unwrap_or_default());
-    // One that is running cannot be written to.
-    fs::remove_file(&beside).ok();
-    fs::copy(program, &beside).with_context(|| beside.display().to_string())?;
-    Ok(())
+    copy(&program, &root().join("target/release").join(program.file_name().unwrap_or_default()))
 }
 
 pub fn lint() -> Result<()> {
@@ -44,9 +40,7 @@ pub fn test() -> Result<()> {
     // Each test keeps every core busy.
     let mut tests = cargo("test --locked --workspace --tests -- --ignored --test-threads 1 with_llm");
     provide(&mut tests, Processor::Any)?;
-    let server =
-        command("llama-server", "--version").env("PATH", path_with(&reference().join("bin"))).output();
-    if !server.is_ok_and(|output| output.status.success()) {
+    if !works(command("llama-server", "--version").env("PATH", path_with(&reference().join("bin")))) {
         eprintln!("note: the test with llama-server is left out, since `llama-server --version` fails");
         tests.args(["--skip", "llama_server"]);
     }
@@ -64,7 +58,7 @@ fn reference() -> PathBuf {
     root().join(".tools/llama.cpp")
 }
 
-fn build(processor: Processor) -> Result<PathBuf> {
+pub fn build(processor: Processor) -> Result<PathBuf> {
     run(&mut in_workspace("build --locked --release", processor)?)?;
     Ok(root().join(FOLDER).join("target/release/eventlens-llm").with_extension(env::consts::EXE_EXTENSION))
 }

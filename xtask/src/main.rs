@@ -1,18 +1,21 @@
-//! `cargo xtask`: set-up, checks and benchmarks.
+//! `cargo xtask`: set-up, checks, benchmarks and releases.
 
 mod baseline;
+mod bench;
 mod checks;
+mod dist;
 mod editors;
 mod hosts;
+mod licences;
 mod llm;
+mod metadata;
 mod node;
 mod shell;
+mod spark;
 mod tools;
 
 use anyhow::Result;
 use clap::Parser;
-
-use self::shell::cargo;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
@@ -29,13 +32,10 @@ enum Task {
     Llm,
     /// Build the VS Code extension as editors/vscode/eventlens.vsix
     Vsix,
-    /// Run one of the benchmarks in tests/benches
-    Bench {
-        /// Its file's name, such as `pipeline` or `daemon`
-        name: String,
-        #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
-        arguments: Vec<String>,
-    },
+    /// Set up, then build an archive of all programs, and an extension that carries them, in target/dist
+    Dist,
+    /// Run the benchmarks in tests/benches, or one of them
+    Bench(bench::Options),
 }
 
 fn main() -> Result<()> {
@@ -43,21 +43,10 @@ fn main() -> Result<()> {
         Task::Setup => tools::libtorch(),
         Task::Test => checks::test(),
         Task::Lint => checks::lint(),
-        Task::Trainer => {
-            tools::libtorch()?;
-            shell::run(&mut cargo("build --release --package eventlens --package eventlens-train"))
-        }
+        Task::Trainer => shell::run(&mut tools::trainer_build()?),
         Task::Llm => llm::release(),
         Task::Vsix => editors::package(),
-        Task::Bench { name, arguments } => {
-            let mut bench = cargo("bench --bench");
-            if name == "llm" || name == "generator" {
-                llm::provide(&mut bench, llm::Processor::This)?;
-            }
-            if name == "pipeline" || name == "training" {
-                baseline::provide(&mut bench)?;
-            }
-            shell::run(bench.arg(name).arg("--").args(arguments))
-        }
+        Task::Dist => dist::build(),
+        Task::Bench(options) => bench::measure(options),
     }
 }

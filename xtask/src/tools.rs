@@ -2,12 +2,14 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use crate::shell::{command, root, run};
+use crate::shell::{cargo, command, root, run, works};
 
-/// The version that `tch` was made for. `.cargo/config.toml` names the same folder.
+/// The version that `tch` was made for. `.cargo/config.toml` names the same folder, and
+/// daemon/src/cli/companion.rs the same version.
 const TORCH: &str = "2.11.0";
 
 pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
@@ -18,6 +20,12 @@ pub fn libtorch() -> Result<()> {
         torch()?;
     }
     Ok(())
+}
+
+/// Installs libtorch, and gives the command that builds eventlens and eventlens-train in target/release.
+pub fn trainer_build() -> Result<Command> {
+    libtorch()?;
+    Ok(cargo("build --locked --release --package eventlens --package eventlens-train"))
 }
 
 /// PyTorch, which has libtorch in it.
@@ -47,7 +55,7 @@ pub fn pip(folder: &Path, packages: &str) -> Result<()> {
 pub fn conda(folder: &Path, packages: &str) -> Result<()> {
     let installed = folder.join("installed");
     if std::fs::read_to_string(&installed).is_ok_and(|it| it == packages)
-        || !command("micromamba", "--version").output().is_ok_and(|output| output.status.success())
+        || !works(&mut command("micromamba", "--version"))
     {
         return Ok(());
     }
@@ -55,6 +63,22 @@ pub fn conda(folder: &Path, packages: &str) -> Result<()> {
     let words = format!("create --yes --quiet --override-channels --channel conda-forge {packages} --prefix");
     run(command("micromamba", &words).arg(folder))?;
     Ok(std::fs::write(installed, packages)?)
+}
+
+/// Copies a file, or a folder with all that is in it.
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
+    if from.is_dir() {
+        return from.read_dir()?.try_for_each(|entry| {
+            let name = entry?.file_name();
+            copy(&from.join(&name), &to.join(name))
+        });
+    }
+    to.parent().map(std::fs::create_dir_all).transpose()?;
+    // A program that is running cannot be written to.
+    std::fs::remove_file(to).ok();
+    std::fs::copy(from, to)
+        .map(drop)
+        .with_context(|| format!("cannot copy {} to {}", from.display(), to.display()))
 }
 
 /// PATH with a folder before the rest.

@@ -1,7 +1,9 @@
 // Runs `eventlens lsp`, and keeps the newest annotations of each document.
 
 import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
+import { join } from "node:path";
 import { promisify } from "node:util";
 
 import * as vscode from "vscode";
@@ -25,6 +27,12 @@ const ABILITIES: StaticFeature = {
   getState: () => ({ kind: "static" }),
   clear() {},
 };
+
+/** The package that `cargo xtask dist` builds has the programs beside this script. */
+function usualProgram(): string {
+  const carried = join(__dirname, "bin", process.platform === "win32" ? "eventlens.exe" : "eventlens");
+  return existsSync(carried) ? carried : "eventlens";
+}
 
 export function isAnnotated(document: vscode.TextDocument): boolean {
   return vscode.languages.match(SELECTOR, document) > 0;
@@ -99,7 +107,7 @@ export class Server {
   private async start(): Promise<LanguageClient | undefined> {
     const settings = vscode.workspace.getConfiguration("eventlens");
     // VS Code itself leaves out the setting of a workspace that is not trusted.
-    const command = settings.get<string>("path")?.replace(/^~(?=[/\\])/, homedir()) || "eventlens";
+    const command = settings.get<string>("path")?.replace(/^~(?=[/\\])/, homedir()) || usualProgram();
     // Windows looks for a program in the working folder first, so that must not be the workspace.
     const options = { cwd: homedir() };
     const client = new LanguageClient(
