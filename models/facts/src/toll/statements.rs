@@ -242,7 +242,13 @@ impl Reader<'_> {
             || first.kind == Kind::Related && first.count < Some(2);
         let is_partial = first.is_part || is_definite && victims.len() == 1 || count == Some(0);
         // "Two died on the spot and three others died in hospital."
-        if let Some(earlier) = self.found.last().filter(|earlier| earlier.harm == harm && first.is_further) {
+        // An equal count with no "and" may only repeat a headline.
+        let is_added = |earlier: &&Statement| {
+            earlier.harm == harm
+                && first.is_further
+                && (earlier.count != count || joins(self.words, first.start))
+        };
+        if let Some(earlier) = self.found.last().filter(is_added) {
             at_least |= earlier.at_least;
             count = [earlier.count, count].into_iter().flatten().reduce(u64::saturating_add);
         }
