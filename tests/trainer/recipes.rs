@@ -34,7 +34,7 @@ fn mistakes_are_named_before_any_training() {
 
 #[test]
 fn the_shipped_recipes_and_their_ontologies_are_sound() {
-    for name in ["english-1", "english-2", "english-3", "multilingual"] {
+    for name in ["english-1", "english-2", "english-3", "multilingual-1", "multilingual-2"] {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../recipes/{name}.toml"));
         let recipe = Recipe::read(&path, None).unwrap();
         for source in recipe.train.iter().chain(&recipe.dev) {

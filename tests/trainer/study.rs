@@ -18,7 +18,8 @@ fn tiny_study(more: &str) -> Workshop {
         train = [{{ path = 'train.jsonl', ontology = 'tiny.toml', only = 'arguments', first = 8 }}]
         dev = [{{ path = 'other.jsonl', ontology = 'tiny.toml', only = 'arguments', first = 4 }}]
         base = {{ model = 'base', tokenizer = 'base' }}
-        settings = {{ rank = 2, epochs = 2 }}
+        design = {{ shared_layers = 1, words_before = 70, words_after = 50 }}
+        settings = {{ rank = 2, epochs = 2, frozen_layers = 1 }}
         {more}"
     );
     workshop.write("study.toml", recipe);
@@ -88,7 +89,7 @@ fn mistakes_in_a_study_are_named_before_any_training() {
             "",
             "row template is `on` \"best\", which is not a trained row above",
         ),
-        ("study.rows.mine.agument = 'swap-plain'", "", "study.toml:6: unknown field `agument`"),
+        ("study.rows.mine.agument = 'swap-plain'", "", "study.toml:7: unknown field `agument`"),
     ] {
         let workshop = tiny_study(more);
         let log = log(workshop.command(&format!("study.toml {arguments}")), false);
