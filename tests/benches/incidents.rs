@@ -11,7 +11,7 @@ use eventlens_incidents::{Report, Selection, Table};
 use eventlens_plugin_api::{Grouping, Incident, ListIncidents};
 use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, SliceRandom};
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 
 const TYPES: [&str; 5] = ["fire", "transport_hazards", "terrorist_attack", "floods", "earthquake"];
 const NEW_REPORTS: usize = 200;
@@ -55,7 +55,7 @@ fn report(incident: u64, version: u64) -> Extraction {
         let mean = stems.len() as f64 * 0.5_f64.powi(rarity.parse().unwrap());
         for (random, mean) in [(&mut *random, mean / 3.0), (&mut *own, mean * 2.0 / 3.0)] {
             let count = (mean + random.random::<f64>()) as usize;
-            rest.extend(stems.choose_multiple(random, count).map(|&it| it.to_owned()));
+            rest.extend(stems.sample(random, count).map(|&it| it.to_owned()));
         }
     }
     rest.shuffle(own);

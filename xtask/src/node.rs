@@ -17,7 +17,7 @@ pub fn packages(folder: &str) -> Result<()> {
     let lock = fs::read(folder.join("package-lock.json"))?;
     let installed = folder.join("node_modules").join(".installed-lock.json");
     if fs::read(&installed).ok().as_ref() != Some(&lock) {
-        run(npm("ci --no-audit --no-fund").current_dir(&folder)).context("this needs Node.js 20 or later")?;
+        run(npm("ci --no-audit --no-fund").current_dir(&folder)).context("this needs Node.js 26 or later")?;
         fs::write(installed, lock)?;
     }
     Ok(())

@@ -21,7 +21,7 @@ pub struct Ruler<'a> {
 impl<'a> Ruler<'a> {
     pub fn new(text: &'a str) -> Self {
         let mut marks = vec![[0; 3]];
-        for (index, block) in text.as_bytes().chunks_exact(BLOCK).enumerate() {
+        for (index, block) in text.as_bytes().as_chunks::<BLOCK>().0.iter().enumerate() {
             let lengths = if block.is_ascii() { [BLOCK; 3] } else { UNITS.map(|unit| length(block, unit)) };
             marks.push(std::array::from_fn(|unit| marks[index][unit] + lengths[unit]));
         }

@@ -39,7 +39,7 @@ export function isAnnotated(document: vscode.TextDocument): boolean {
 }
 
 export class Server {
-  private readonly output = vscode.window.createOutputChannel("eventlens");
+  private readonly output = vscode.window.createOutputChannel("eventlens", { log: true });
   private readonly changed = new vscode.EventEmitter<vscode.TextDocument | undefined>();
   private readonly incidentsChanged = new vscode.EventEmitter<void>();
   private subscription: Promise<unknown> | undefined;

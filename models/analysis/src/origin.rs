@@ -12,12 +12,12 @@ pub const TRAINING: &str = "training.json";
 
 /// A path with its SHA-256. That of a folder is of its files' bytes, in the order of their names.
 pub fn of_path(path: &Path) -> Result<Value, Mistake> {
-    let mut hasher = Sha256::new();
+    let mut hasher = digest_io::IoWrapper(Sha256::new());
     feed(path, &mut hasher).map_err(|error| Mistake::new(path.display(), error))?;
-    Ok(json!({"path": path.display().to_string(), "sha256": format!("{:x}", hasher.finalize())}))
+    Ok(json!({"path": path.display().to_string(), "sha256": hex::encode(hasher.0.finalize())}))
 }
 
-fn feed(path: &Path, hasher: &mut Sha256) -> io::Result<()> {
+fn feed(path: &Path, hasher: &mut impl io::Write) -> io::Result<()> {
     if !path.is_dir() {
         return io::copy(&mut std::fs::File::open(path)?, hasher).map(drop);
     }
@@ -30,5 +30,5 @@ fn feed(path: &Path, hasher: &mut Sha256) -> io::Result<()> {
 pub fn of_model(name: &str, weights: &[u8]) -> Value {
     let training = std::fs::read(Path::new(name).join(TRAINING)).ok();
     let training: Option<Value> = training.and_then(|json| serde_json::from_slice(&json).ok());
-    json!({"name": name, "sha256": format!("{:x}", Sha256::digest(weights)), "training": training})
+    json!({"name": name, "sha256": hex::encode(Sha256::digest(weights)), "training": training})
 }

@@ -1,5 +1,6 @@
 //! DOCX: the body as it reads with all changes accepted, and then its notes.
 
+use std::borrow::Cow;
 use std::io::{BufReader, Cursor, Read};
 
 use quick_xml::events::{BytesStart, Event};
@@ -17,8 +18,8 @@ const HIDDEN_STYLES: [&str; 3] = ["TOC", "SourceCode", "HTMLPreformatted"];
 pub fn read(bytes: &[u8]) -> Result<Extracted, String> {
     let mut package = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     // Word on the web saves `document2.xml`.
-    let is_body = |name: &&str| name.replace(|c: char| c.is_ascii_digit(), "") == "word/document.xml";
-    let body = package.file_names().find(is_body);
+    let is_body = |name: &Cow<str>| name.replace(|c: char| c.is_ascii_digit(), "") == "word/document.xml";
+    let body = package.file_names().flatten().find(is_body);
     let body = body.map(String::from).ok_or(
         "this is a binary file, but no Word document; save a spreadsheet as CSV, and unpack an archive",
     )?;
@@ -26,7 +27,7 @@ pub fn read(bytes: &[u8]) -> Result<Extracted, String> {
     for name in [&body, "word/footnotes.xml", "word/endnotes.xml"] {
         each_event(&mut package, name, |event| reader.take(event))?;
     }
-    if reader.text.is_empty() && package.file_names().any(|name| name.starts_with("word/media/")) {
+    if reader.text.is_empty() && package.file_names().flatten().any(|name| name.starts_with("word/media/")) {
         return Err(
             "this document has pictures and no text, as a scanned one has; run OCR on it first".into()
         );

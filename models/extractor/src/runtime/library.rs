@@ -97,7 +97,8 @@ fn unpack(folder: &Path, destination: &Path) -> std::io::Result<()> {
     let wheel = folder.read_dir()?.next().ok_or_else(missing)??.path();
     let mut wheel = zip::ZipArchive::new(File::open(wheel)?)?;
     let prefix = format!("onnxruntime/capi/{DLL_PREFIX}onnxruntime.");
-    let name = wheel.file_names().find(|name| name.starts_with(&prefix)).ok_or_else(missing)?.to_owned();
+    let name =
+        wheel.file_names().flatten().find(|name| name.starts_with(&prefix)).ok_or_else(missing)?.into_owned();
     let mut library = File::create(destination)?;
     std::io::copy(&mut wheel.by_name(&name)?, &mut library)?;
     library.sync_all()

@@ -6,6 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use digest_io::IoWrapper;
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 use reqwest::blocking::{Client, Response};
 use sha2::{Digest, Sha256};
@@ -136,9 +137,9 @@ pub(super) fn checksum(
     expected: Option<&str>,
     help: &'static str,
 ) -> Result<String> {
-    let mut hasher = Sha256::new();
+    let mut hasher = IoWrapper(Sha256::new());
     File::open(path).and_then(|mut file| io::copy(&mut file, &mut hasher)).map_err(Error::at(path))?;
-    let found = format!("{:x}", hasher.finalize());
+    let found = hex::encode(hasher.0.finalize());
     match expected {
         Some(expected) if expected != found => {
             Err(Error::Checksum { what: what.into(), found, expected: expected.into(), help })

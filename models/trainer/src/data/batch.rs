@@ -156,7 +156,7 @@ impl<'d> Batch<'d> {
                     WordLabel::Trigger { one_of, .. } => &one_of[..],
                     _ => &[],
                 });
-                let others = dataset.known_types.choose_multiple(random, others);
+                let others = dataset.known_types.sample(random, others);
                 let chosen: std::collections::BTreeSet<_> = occurring.chain(others).copied().collect();
                 (chosen.into_iter().collect(), Some(random))
             }
