@@ -26,6 +26,7 @@ fn mistakes_are_named_before_any_training() {
         "recipe.toml:2: this number must be above 0",
     );
     check_refused("extends = 'recipe.toml'", "`extends` leads round in a circle");
+    check_refused("train = [{ path = 'train.jsonl', taught = true }]", "`teachers` and `taught` go together");
     check_refused("train = []", "names no corpus");
     check_refused("train = [{ path = 'lost.jsonl' }]", "corpus lost.jsonl was not found");
     check_refused("train = [{ path = 'wrong.jsonl' }]", "wrong.jsonl:2: not valid JSON");

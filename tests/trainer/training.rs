@@ -95,3 +95,27 @@ fn a_blended_corpus_shrinks_from_epoch_to_epoch() {
     let log = log(workshop.command("blend.toml"), true);
     assert!(["1: 40 steps", "2: 20 steps", "3: 10 steps"].iter().all(|it| log.contains(it)), "{log}");
 }
+
+#[test]
+fn a_model_learns_from_teachers_on_text_without_labels() {
+    let workshop = Workshop::new();
+    let settings = "epochs = 8, patience = 8, learning_rate = 4e-3";
+    log(workshop.recipe("teacher", NEW_MODEL, settings), true);
+    let plain = |line| {
+        let record: serde_json::Value = serde_json::from_str(line).unwrap();
+        format!("{}\n", serde_json::json!({"text": record["text"]}))
+    };
+    workshop.write("plain.jsonl", String::from_iter(corpus(4, 240, 2).lines().map(plain)));
+    let recipe = "extends = 'teacher.toml'
+        teachers = ['teacher', 'teacher']
+        train = [{ path = 'plain.jsonl', ontology = 'tiny.toml', taught = true }]
+        settings.seed = 2";
+    workshop.write("student.toml", recipe);
+    log(workshop.command("student.toml --output student"), true);
+    assert_eq!(workshop.extract("student", TEXT), EVENTS);
+
+    workshop
+        .write("base/tokenizer.json", [bytes(&workshop.path("base/tokenizer.json")), b" ".into()].concat());
+    let other = log(workshop.command("student.toml --output other"), false);
+    assert!(other.contains("teacher: this teacher does not read text as the new model does"), "{other}");
+}

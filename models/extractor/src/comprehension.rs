@@ -2,8 +2,8 @@
 
 use eventlens_events::ontology::{EventType, SpanStyle};
 use eventlens_events::{Document, Mention};
-use eventlens_network::files::Thresholds;
 use eventlens_network::input::Text;
+use eventlens_network::scoring::Thresholds;
 
 use crate::{Extractor, Result};
 

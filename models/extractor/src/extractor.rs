@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use eventlens_events::{Document, Event, Ontology, WordSpan};
-use eventlens_network::files::{Design, Model, Thresholds, cache};
+use eventlens_network::files::{Manifest, Model, cache};
 use eventlens_network::input::Vocabulary;
 
 use crate::{Device, Key, Precision, Reading, Result, Runtime, Schema, export, key_of, key_of_model};
@@ -13,8 +13,7 @@ use crate::{Device, Key, Precision, Reading, Result, Runtime, Schema, export, ke
 pub struct Extractor {
     pub(crate) runtime: Runtime,
     pub(crate) vocabulary: Vocabulary,
-    pub(crate) design: Design,
-    pub(crate) thresholds: Thresholds,
+    pub(crate) manifest: Manifest,
     pub(crate) key: Key,
     /// The built-in ontologies that frames use, once they are needed.
     disasters: OnceLock<Schema>,
@@ -36,10 +35,10 @@ impl Extractor {
         let tokenizer = folder.join(export::TOKENIZER);
         let (runtime, vocabulary) =
             rayon::join(|| Runtime::open(folder, device), || Vocabulary::read(&tokenizer));
-        let (design, thresholds) = (model.manifest.design, model.manifest.thresholds);
+        let manifest = model.manifest.clone();
         let key = key_of((key_of_model(model), precision as u8));
         let (disasters, news) = Default::default();
-        Ok(Self { runtime: runtime?, vocabulary: vocabulary?, design, thresholds, key, disasters, news })
+        Ok(Self { runtime: runtime?, vocabulary: vocabulary?, manifest, key, disasters, news })
     }
 
     /// Gets an ontology ready for this model. Keep the result for all documents.

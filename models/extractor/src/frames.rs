@@ -6,7 +6,8 @@ use eventlens_frames::{
     Account, Aggregator, Cue, Date, Mentions, Role, RoleMention, frame_type, leading_subtype,
 };
 use eventlens_network::decode::{self, Trigger};
-use eventlens_network::files::{Array, Thresholds};
+use eventlens_network::files::Array;
+use eventlens_network::scoring::Thresholds;
 
 use crate::reading::{AT_ONCE, Answers};
 use crate::{Error, Reading, Result, Schema, key_of};

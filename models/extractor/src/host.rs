@@ -52,6 +52,6 @@ pub fn key_of(inputs: impl Hash) -> Key {
 /// Differs between any two models that can give different results.
 pub fn key_of_model(model: &crate::Model) -> Key {
     let manifest = &model.manifest;
-    let choices = format!("{:?} {:?}", manifest.design, manifest.thresholds);
+    let choices = format!("{:?} {:?} {:?}", manifest.design, manifest.thresholds, manifest.ontologies);
     key_of((env!("CARGO_PKG_VERSION"), model.fingerprint(), choices))
 }

@@ -6,9 +6,10 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use eventlens_events::{Argument, Document, Event, GivenTrigger, WordSpan};
 use eventlens_network::decode::{self, Answer, Trigger};
-use eventlens_network::files::{Array, Thresholds};
+use eventlens_network::files::Array;
 use eventlens_network::input::{Questions, Row, Text, Window};
 use eventlens_network::layers::SpanScores;
+use eventlens_network::scoring::Thresholds;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -74,7 +75,7 @@ impl<'a> Reading<'a> {
                 self.arguments_of_all(&Vec::from_iter(triggers.iter().map(|it| (it.words, it.event_type))))?;
             events.extend(triggers.iter().zip(arguments).map(|(trigger, arguments)| Event {
                 event_type: self.schema.ontology().types[trigger.event_type].name.clone(),
-                score: rounded(trigger.score),
+                score: self.schema.scoring.triggers.score(trigger.score),
                 trigger: self.document.mention(trigger.words),
                 modality: Some(trigger.modality),
                 arguments,
@@ -130,7 +131,7 @@ impl<'a> Reading<'a> {
     }
 
     pub(crate) fn window_words(&self, trigger: WordSpan) -> WordSpan {
-        Window::words_around(trigger, &self.text, self.extractor.design)
+        Window::words_around(trigger, &self.text, self.extractor.manifest.design)
     }
 
     /// One pass for each input.
@@ -202,7 +203,7 @@ impl<'a> Reading<'a> {
     fn triggers(&self, index: usize) -> Result<Vec<Trigger>> {
         let (passage, states) = (self.text.passage(index), &self.states[&index]);
         let scores = self.extractor.runtime.find_triggers(&passage, states, &self.schema.descriptions)?;
-        Ok(decode::triggers(&scores, &passage, self.extractor.thresholds))
+        Ok(decode::triggers(&scores, &passage, self.schema.scoring.thresholds))
     }
 
     fn arguments_of_all(&mut self, triggers: &[Asked]) -> Result<Vec<Vec<Argument>>> {
@@ -216,7 +217,7 @@ impl<'a> Reading<'a> {
             Vec::from_iter(answers.into_iter().map(|(role, answer)| Argument {
                 role: roles[role].name.clone(),
                 mention: self.document.mention(answer.words.after(self.window_words(trigger).start)),
-                score: rounded(answer.score),
+                score: self.schema.scoring.arguments.score(answer.score),
                 refers_to: None,
             }))
         };
@@ -238,7 +239,7 @@ impl<'a> Reading<'a> {
             self.window_words(trigger),
             Some(trigger),
             (self.schema, event_type),
-            self.extractor.thresholds,
+            self.schema.scoring.thresholds,
         )
     }
 
@@ -250,7 +251,7 @@ impl<'a> Reading<'a> {
         (schema, event_type): (&Schema, usize),
         thresholds: Thresholds,
     ) -> Result<Answers> {
-        if !self.extractor.design.asking.is_packed() {
+        if !self.extractor.manifest.design.asking.is_packed() {
             let roles = (&schema.ontology().types[event_type].roles[..], schema.ontology().spans);
             return self.extractor.ask_singly((self.document, &self.text), words, trigger, roles, thresholds);
         }
@@ -287,9 +288,4 @@ impl<'a> Reading<'a> {
         kept().extend(key.map(|key| (key, scores.clone())));
         Ok(scores)
     }
-}
-
-/// Further digits would only show the noise of int8.
-fn rounded(score: f32) -> f32 {
-    (score * 1000.0).round() / 1000.0
 }

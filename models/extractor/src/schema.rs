@@ -6,12 +6,14 @@ use std::sync::OnceLock;
 use eventlens_events::Ontology;
 use eventlens_network::files::{Array, cache};
 use eventlens_network::input::{Piece, Questions, type_pieces};
+use eventlens_network::scoring::Scoring;
 use rayon::prelude::*;
 
 use crate::{Extractor, Key, Result, Runtime, key_of};
 
 pub struct Schema {
     ontology: Ontology,
+    pub(crate) scoring: Scoring,
     /// The mean state of each type's description.
     pub(crate) descriptions: Array,
     /// Of all that finding triggers depends on, and of all that each type's arguments do.
@@ -25,11 +27,13 @@ impl Schema {
     pub(crate) fn new(extractor: &Extractor, ontology: Ontology) -> Result<Self> {
         let pieces = ontology.types.iter().map(|event_type| type_pieces(event_type, &extractor.vocabulary));
         let pieces = pieces.collect::<Result<Vec<_>, _>>()?;
-        let descriptions_key = key_of(&pieces);
-        let descriptions = describe(&extractor.runtime, &pieces, descriptions_key)?;
+        let descriptions = describe(&extractor.runtime, &pieces)?;
+        let scoring = extractor.manifest.scoring(&ontology.name);
+        let thresholds = format!("{:?}", scoring.thresholds);
         Ok(Self {
-            descriptions_key,
-            type_keys: ontology.types.iter().map(|it| key_of((it, ontology.spans))).collect(),
+            scoring,
+            descriptions_key: key_of((&pieces, &thresholds)),
+            type_keys: ontology.types.iter().map(|it| key_of((it, ontology.spans, &thresholds))).collect(),
             questions: ontology.types.iter().map(|_| OnceLock::new()).collect(),
             descriptions,
             ontology,
@@ -61,9 +65,9 @@ impl Schema {
 
 /// The mean state of each description. Reading many would be much of a short run, so the result is
 /// kept beside the export.
-fn describe(runtime: &Runtime, descriptions: &[Vec<Piece>], key: Key) -> Result<Array> {
+fn describe(runtime: &Runtime, descriptions: &[Vec<Piece>]) -> Result<Array> {
     const WORTH_KEEPING: usize = 16;
-    let path = runtime.folder().join(format!("descriptions-{key:032x}.f32"));
+    let path = runtime.folder().join(format!("descriptions-{:032x}.f32", key_of(descriptions)));
     let shape = vec![descriptions.len(), runtime.width()];
     if let Ok(bytes) = std::fs::read(&path)
         && bytes.len() == shape[0] * shape[1] * size_of::<f32>()

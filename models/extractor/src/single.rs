@@ -3,8 +3,8 @@
 use eventlens_events::ontology::{Role, SpanStyle};
 use eventlens_events::{Document, WordSpan};
 use eventlens_network::decode::{self, Answer};
-use eventlens_network::files::Thresholds;
 use eventlens_network::input::{Row, SingleQuestion, Text};
+use eventlens_network::scoring::Thresholds;
 
 use crate::{Extractor, Result};
 
@@ -30,7 +30,8 @@ impl Extractor {
                 .iter()
                 .map(|&(Row::Text { piece, .. } | Row::Question { piece })| states.row(piece));
             let scores = self.runtime.answer(&window, &Vec::from_iter(rows).concat())?;
-            let answers = decode::answers(&scores, 0, &window.reach, self.design.asking.limit(thresholds));
+            let answers =
+                decode::answers(&scores, 0, &window.reach, self.manifest.design.asking.limit(thresholds));
             let left_out = window.words.start - words.start;
             all.extend(
                 answers.into_iter().map(|it| (index, Answer { words: it.words.after(left_out), ..it })),

@@ -3,9 +3,10 @@
 use eventlens_events::{Modality, WordSpan};
 use serde::{Deserialize, Serialize};
 
-use crate::files::{Array, Thresholds};
+use crate::files::Array;
 use crate::input::Passage;
 use crate::layers::{SpanScores, TriggerScores};
+use crate::scoring::Thresholds;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trigger {

@@ -6,5 +6,6 @@ mod error;
 pub mod files;
 pub mod input;
 pub mod layers;
+pub mod scoring;
 
 pub use error::{Error, Result};

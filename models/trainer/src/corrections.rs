@@ -60,7 +60,8 @@ pub fn train_on_corrections(workspace: &Path, start: &Model, output: Option<&Pat
         Ok([vec![dataset(&learned, vocabulary)?, known, background], Vec::new()])
     };
     let settings = settings(start);
-    let mut run = Run::prepare(start.manifest.base.clone(), Some(start), None, &settings, &folder, load)?;
+    let mut run =
+        Run::prepare(start.manifest.base.clone(), Some(start), &[], None, &settings, &folder, load)?;
 
     let held_out = (!held_out.is_empty()).then(|| dataset(&held_out, &run.vocabulary)).transpose()?;
     let mistakes = |run: &Run, when: &str| -> Result<usize> {

@@ -1,12 +1,15 @@
-//! Scores the model on the dev corpora, and chooses the thresholds that serve them all best.
+//! Scores the model on the dev corpora, and chooses its thresholds and calibration by them.
+
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use eventlens_events::WordSpan;
 use eventlens_events::score::Tally;
 use eventlens_network::decode::{self, Answer};
-use eventlens_network::files::{Array, Thresholds};
+use eventlens_network::files::{Array, Manifest};
 use eventlens_network::input::Vocabulary;
 use eventlens_network::layers::TriggerScores;
+use eventlens_network::scoring::{Calibration, Scoring, Thresholds};
 
 use crate::data::{Batch, Dataset, Searched, Stretch, WordLabel, stretches};
 use crate::torch::Network;
@@ -15,7 +18,7 @@ use crate::torch::Network;
 const TWENTIETHS: std::ops::RangeInclusive<u8> = 3..=19;
 
 pub struct DevScores {
-    pub thresholds: Thresholds,
+    pub manifest: Manifest,
     measures: Vec<(String, Tally)>,
 }
 
@@ -27,22 +30,32 @@ struct Predictions<'d> {
 }
 
 impl DevScores {
-    /// With `choose`, those of the `thresholds` that the datasets bear on are replaced by the best ones.
+    /// With `choose`, what the datasets bear on in the `manifest` is replaced by what serves them best.
     pub fn measure(
         network: &Network,
         datasets: &[Dataset],
         vocabulary: &Vocabulary,
         budget: usize,
-        thresholds: Thresholds,
+        mut manifest: Manifest,
         choose: bool,
     ) -> Result<Self> {
         let all = datasets.iter().map(|dataset| Predictions::new(network, dataset, vocabulary, budget));
         let all = all.collect::<Result<Vec<_>>>()?;
-        let thresholds = if choose { best_thresholds(&all, thresholds) } else { thresholds };
+        if choose {
+            let mut by_ontology = BTreeMap::<_, Vec<_>>::new();
+            for (dataset, predictions) in datasets.iter().zip(&all) {
+                by_ontology.entry(&dataset.ontology.name).or_default().push(predictions);
+            }
+            for (ontology, own) in by_ontology {
+                manifest.ontologies.insert(ontology.clone(), best_scoring(&own, manifest.scoring(ontology)));
+            }
+            manifest.thresholds = best_thresholds(&Vec::from_iter(&all), manifest.thresholds);
+        }
         let mut measures = Vec::new();
         for (dataset, predictions) in datasets.iter().zip(&all) {
             let name =
                 dataset.source.name.clone().unwrap_or_else(|| dataset.source.path.display().to_string());
+            let thresholds = manifest.scoring(&dataset.ontology.name).thresholds;
             let tallies = [
                 ("triggers", predictions.triggers(thresholds)),
                 ("arguments", predictions.arguments(thresholds)),
@@ -50,7 +63,7 @@ impl DevScores {
             let labelled = tallies.into_iter().filter(|(_, tally)| tally.gold + tally.predicted > 0);
             measures.extend(labelled.map(|(task, tally)| (format!("{name} {task}"), tally)));
         }
-        Ok(Self { thresholds, measures })
+        Ok(Self { manifest, measures })
     }
 
     pub fn mean(&self) -> f64 {
@@ -63,15 +76,28 @@ impl DevScores {
     }
 }
 
-fn best_thresholds<'d>(all: &[Predictions<'d>], mut thresholds: Thresholds) -> Thresholds {
+fn best_scoring(all: &[&Predictions], old: Scoring) -> Scoring {
+    let thresholds = best_thresholds(all, old.thresholds);
+    let triggers = Vec::from_iter(all.iter().flat_map(|it| it.judged_triggers(thresholds)));
+    let arguments = Vec::from_iter(all.iter().flat_map(|it| it.judged_arguments(thresholds)));
+    Scoring {
+        thresholds,
+        triggers: Calibration::fit(&triggers).unwrap_or(old.triggers),
+        arguments: Calibration::fit(&arguments).unwrap_or(old.arguments),
+    }
+}
+
+fn best_thresholds<'d>(all: &[&Predictions<'d>], mut thresholds: Thresholds) -> Thresholds {
     type Measure<'d> = fn(&Predictions<'d>, Thresholds) -> Tally;
     let mut choose = |field: fn(&mut Thresholds) -> &mut f64, measure: Measure<'d>| {
         let total = |thresholds| all.iter().map(|it| measure(it, thresholds).f1()).sum::<f64>();
+        let mut best = total(thresholds);
         for twentieths in TWENTIETHS {
             let mut candidate = thresholds;
             *field(&mut candidate) = f64::from(twentieths) / 20.0;
-            if total(candidate) > total(thresholds) {
-                thresholds = candidate;
+            let score = total(candidate);
+            if score > best {
+                (thresholds, best) = (candidate, score);
             }
         }
     };
@@ -119,23 +145,39 @@ impl<'d> Predictions<'d> {
     }
 
     fn triggers(&self, thresholds: Thresholds) -> Tally {
-        let tallies = self.passages.iter().map(|(scores, Searched { passage, labels, .. })| {
-            let is_known = |word: usize| !matches!(labels[word], WordLabel::Unknown);
-            let found = decode::triggers(scores, passage, thresholds).into_iter();
-            let found = found.filter(|trigger| trigger.words.range().any(is_known));
-            Tally::compare(gold_triggers(labels), found.map(|trigger| (trigger.words, trigger.event_type)))
-        });
-        tallies.sum()
+        let gold = self.passages.iter().map(|(_, searched)| gold_triggers(searched.labels).len());
+        tally(gold.sum(), self.judged_triggers(thresholds))
     }
 
     fn arguments(&self, thresholds: Thresholds) -> Tally {
-        let tallies = self.roles.iter().map(|(answers, gold)| {
-            let admitted =
-                answers.iter().enumerate().take_while(|&(better, &answer)| thresholds.admit(better, answer));
-            Tally::compare(gold.iter().copied(), admitted.map(|(_, answer)| answer.words))
-        });
-        tallies.sum()
+        tally(self.roles.iter().map(|(_, gold)| gold.len()).sum(), self.judged_arguments(thresholds))
     }
+
+    /// The score of each trigger that is found, and whether it is right.
+    fn judged_triggers(&self, thresholds: Thresholds) -> impl Iterator<Item = (f32, bool)> {
+        self.passages.iter().flat_map(move |(scores, Searched { passage, labels, .. })| {
+            let (gold, found) = (gold_triggers(labels), decode::triggers(scores, passage, thresholds));
+            let is_known = |word: usize| !matches!(labels[word], WordLabel::Unknown);
+            let found = found.into_iter().filter(move |trigger| trigger.words.range().any(is_known));
+            found.map(move |it| (it.score, gold.contains(&(it.words, it.event_type))))
+        })
+    }
+
+    fn judged_arguments(&self, thresholds: Thresholds) -> impl Iterator<Item = (f32, bool)> {
+        self.roles.iter().flat_map(move |(answers, gold)| {
+            let admitted =
+                answers.iter().enumerate().take_while(move |&(better, &it)| thresholds.admit(better, it));
+            admitted.map(|(_, answer)| (answer.score, gold.contains(&answer.words)))
+        })
+    }
+}
+
+fn tally(gold: usize, judged: impl Iterator<Item = (f32, bool)>) -> Tally {
+    judged.fold(Tally { gold, ..Tally::default() }, |tally, (_, is_right)| Tally {
+        predicted: tally.predicted + 1,
+        correct: tally.correct + usize::from(is_right),
+        ..tally
+    })
 }
 
 fn gold_triggers(labels: &[WordLabel]) -> Vec<(WordSpan, usize)> {

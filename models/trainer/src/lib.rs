@@ -8,6 +8,7 @@ pub mod recipe;
 mod run;
 pub mod study;
 pub mod t5;
+mod teachers;
 pub mod torch;
 
 pub use corrections::train_on_corrections;

@@ -22,6 +22,9 @@ pub struct Recipe {
     /// A pretrained encoder to start from. Without one, training goes on from `start_from`.
     pub base: Option<BaseChoice>,
     pub start_from: Option<String>,
+    /// Trained models that label the corpora marked `taught`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub teachers: Vec<String>,
     pub design: Option<Design>,
     #[serde(default)]
     pub settings: Settings,
@@ -142,6 +145,9 @@ pub struct Source {
     /// The chance, in each epoch, that a word takes the trigger label of the same word elsewhere in the corpus.
     #[serde(default, deserialize_with = "fraction")]
     pub smoothing: f64,
+    /// Only the corpus's text is used, and the recipe's teachers label it.
+    #[serde(default)]
+    pub taught: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -178,6 +184,7 @@ impl Source {
             entities: None,
             partly_labelled: false,
             smoothing: 0.0,
+            taught: false,
         }
     }
 
@@ -211,6 +218,17 @@ impl Recipe {
         ensure!(
             recipe.settings.learning_rate.is_none_or(|rate| rate > 0.0),
             mistake("`learning_rate` must be above 0", "leave it out to get the default")
+        );
+        ensure!(
+            recipe.teachers.is_empty() != recipe.train.iter().any(|source| source.taught),
+            mistake(
+                "`teachers` and `taught` go together",
+                "name trained models in `teachers`, and give `taught = true` to the corpora that they are to label"
+            )
+        );
+        ensure!(
+            !recipe.dev.iter().any(|source| source.taught),
+            mistake("a dev corpus cannot be `taught`", "it needs labels of its own")
         );
         Ok(recipe)
     }

@@ -8,8 +8,9 @@ use anyhow::{Context, Result, ensure};
 use eventlens_analysis::origin;
 use eventlens_events::Mistake;
 use eventlens_network::files::cache::write_whole;
-use eventlens_network::files::{Base, Design, Manifest, Model, Shape, Thresholds, Weights};
+use eventlens_network::files::{Base, Design, Manifest, Model, Shape, Weights};
 use eventlens_network::input::Vocabulary;
+use eventlens_network::scoring::Thresholds;
 use indexmap::IndexSet;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use rand::prelude::*;
@@ -20,7 +21,8 @@ use crate::checkpoint::{Checkpoint, Progress};
 use crate::data::{Batch, Dataset, plan};
 use crate::dev::DevScores;
 use crate::recipe::{Method, Recipe, Settings};
-use crate::torch::{Adam, Hardware, Network, Parameters, loss};
+use crate::teachers::Teachers;
+use crate::torch::{Adam, Hardware, Network, Parameters, imitation_loss, loss};
 
 const BAR_LENGTH: f64 = 100_000.0;
 
@@ -32,6 +34,7 @@ pub struct Run<'r> {
     train: Vec<Dataset<'r>>,
     dev: Vec<Dataset<'r>>,
     network: Network,
+    teachers: Teachers,
     adam: Adam,
     checkpoint: Checkpoint,
     progress: Progress,
@@ -46,7 +49,10 @@ pub fn train(recipe: &Recipe, output: &Path) -> Result<()> {
         Ok([train, Dataset::load_all(recipe, &recipe.dev, vocabulary)?])
     };
     let (base, start) = starting_point(recipe)?;
-    let mut run = Run::prepare(base, start.as_ref(), recipe.design, &recipe.settings, output, load)?;
+    let teachers = recipe.teachers.iter().map(|name| Model::open_from(recipe.folder_of(name), name));
+    let teachers = teachers.collect::<Result<Vec<_>, _>>()?;
+    let mut run =
+        Run::prepare(base, start.as_ref(), &teachers, recipe.design, &recipe.settings, output, load)?;
     if start.is_some() && !run.is_resumed() && !run.dev.is_empty() {
         eprintln!("Before training: dev {}", run.score(&run.dev)?);
     }
@@ -75,6 +81,7 @@ impl<'r> Run<'r> {
     pub fn prepare(
         base: Base,
         start: Option<&Model>,
+        teachers: &[Model],
         design: Option<Design>,
         settings: &'r Settings,
         output: &'r Path,
@@ -101,9 +108,14 @@ impl<'r> Run<'r> {
             design.shared_layers
         );
         let thresholds = inherited.map_or_else(Thresholds::default, |it| it.thresholds);
-        let manifest = Manifest { format: Model::FORMAT, design, thresholds, base };
+        let ontologies = inherited.map(|it| it.ontologies.clone()).unwrap_or_default();
+        let manifest = Manifest { format: Model::FORMAT, design, thresholds, ontologies, base };
 
-        let [train, dev] = load(&vocabulary)?;
+        let teachers = Teachers::open(teachers, &manifest)?;
+        let [mut train, dev] = load(&vocabulary)?;
+        for dataset in train.iter_mut().filter(|dataset| dataset.source.taught) {
+            teachers.label(dataset, &vocabulary, 2 * settings.batch_pieces)?;
+        }
         let hardware = match settings.method {
             Method::Lora => Hardware::best().for_adapter(),
             Method::Full => Hardware::best(),
@@ -132,6 +144,7 @@ impl<'r> Run<'r> {
             train,
             dev,
             network,
+            teachers,
             adam,
             checkpoint,
             progress,
@@ -149,8 +162,8 @@ impl<'r> Run<'r> {
     }
 
     fn measure(&self, datasets: &[Dataset], choose: bool) -> Result<DevScores> {
-        let (budget, thresholds) = (self.settings.batch_pieces, self.manifest.thresholds);
-        DevScores::measure(&self.network, datasets, &self.vocabulary, budget, thresholds, choose)
+        let (budget, manifest) = (self.settings.batch_pieces, self.manifest.clone());
+        DevScores::measure(&self.network, datasets, &self.vocabulary, budget, manifest, choose)
     }
 
     /// Trains for the epochs that are left.
@@ -193,7 +206,12 @@ impl<'r> Run<'r> {
             let variation = Some((&mut random, other_types));
             let asking = self.network.design.asking;
             let batch = Batch::new(&self.train[*dataset], stretches, asking, &self.vocabulary, variation)?;
-            let loss = loss(&self.network.run(&batch, dropout), &batch, self.network.hardware);
+            let wanted = self.train[*dataset].source.taught.then(|| self.teachers.run(&batch));
+            let (scores, hardware) = (self.network.run(&batch, dropout), self.network.hardware);
+            let loss = match &wanted {
+                Some(wanted) => imitation_loss(&scores, wanted, &batch, hardware),
+                None => loss(&scores, &batch, hardware),
+            };
             let value = loss.double_value(&[]);
             ensure!(value.is_finite(), "the loss is not a number\nhelp: lower `learning_rate`");
             total_loss += value;
@@ -227,7 +245,7 @@ impl<'r> Run<'r> {
             self.bar.suspend(|| eprintln!("{summary}, dev {scores}"));
             if self.progress.best.is_none_or(|(best, _)| scores.mean() > best) {
                 self.progress.best = Some((scores.mean(), self.progress.epoch));
-                self.manifest.thresholds = scores.thresholds;
+                self.manifest = scores.manifest;
                 self.save_model()?;
             }
         }

@@ -59,6 +59,10 @@ impl Base {
         self.tokenizer.fetch(TOKENIZER)
     }
 
+    pub fn has_tokenizer_of(&self, other: &Self) -> bool {
+        self.tokenizer.sha256 == other.tokenizer.sha256
+    }
+
     pub(super) fn checksums(&self) -> String {
         [&self.config, &self.weights, &self.tokenizer].map(|pin| pin.sha256.as_str()).concat()
     }

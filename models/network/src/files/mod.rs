@@ -8,5 +8,5 @@ mod weights;
 
 pub use base::{Base, BaseFiles, Shape};
 pub use hub::model_file;
-pub use model::{Design, Manifest, Model, Thresholds};
+pub use model::{Design, Manifest, Model};
 pub use weights::{Array, Weights};

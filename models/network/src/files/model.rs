@@ -1,6 +1,7 @@
 //! A trained model: a manifest, and the weights that differ from its base.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use eventlens_events::Mistake;
@@ -11,6 +12,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::Base;
 use super::cache::write_whole;
 use crate::input::Asking;
+use crate::scoring::{Scoring, Thresholds};
 use crate::{Error, Result};
 
 const MANIFEST: &str = "model.toml";
@@ -43,7 +45,10 @@ pub struct Model {
 pub struct Manifest {
     pub format: u32,
     pub design: Design,
+    /// For an ontology that is not among `ontologies`.
     pub thresholds: Thresholds,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub ontologies: BTreeMap<String, Scoring>,
     pub base: Base,
 }
 
@@ -60,25 +65,9 @@ pub struct Design {
     pub asking: Asking,
 }
 
-/// The least scores that count, chosen on dev data for all ontologies alike.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Thresholds {
-    pub trigger: f64,
-    pub argument: f64,
-    /// For a role's arguments after its first.
-    pub further_argument: f64,
-}
-
 impl Design {
     pub fn for_layers(layers: usize) -> Self {
         Self { shared_layers: layers * 2 / 3, words_before: 70, words_after: 50, asking: Asking::Packed }
-    }
-}
-
-impl Default for Thresholds {
-    fn default() -> Self {
-        Self { trigger: 0.4, argument: 0.4, further_argument: 0.7 }
     }
 }
 
@@ -151,6 +140,11 @@ impl Model {
 }
 
 impl Manifest {
+    pub fn scoring(&self, ontology: &str) -> Scoring {
+        let general = Scoring { thresholds: self.thresholds, ..Scoring::default() };
+        self.ontologies.get(ontology).copied().unwrap_or(general)
+    }
+
     fn parse(origin: &str, text: &str) -> Result<Self, Mistake> {
         parse_versioned(origin, text, "model", Model::FORMAT)
     }

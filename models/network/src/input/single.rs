@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::questions::LONGEST_WORDING;
 use super::{LONGEST_SEQUENCE, Piece, PieceSpan, Questions, Row, Text, Vocabulary, Window};
 use crate::Result;
-use crate::files::Thresholds;
+use crate::scoring::Thresholds;
 
 /// How a model is asked about an event's roles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,7 +6,9 @@ use anyhow::{Context, Result, bail, ensure};
 use eventlens_events::corpus::{Corpus, LabelledArgument, LabelledDocument, LabelledEvent, Question};
 use eventlens_events::ontology::{EventType, SpanStyle};
 use eventlens_events::{Document, Modality, Ontology, WordSpan};
+use eventlens_network::decode::Trigger;
 use eventlens_network::input::{Text, Vocabulary};
+use rayon::prelude::*;
 use wildmatch::WildMatch;
 
 use super::mapping::Mapping;
@@ -57,7 +59,7 @@ pub struct EventLabel {
 
 impl<'r> Dataset<'r> {
     pub fn load_all(recipe: &Recipe, sources: &'r [Source], vocabulary: &Vocabulary) -> Result<Vec<Self>> {
-        let corpora = sources.iter().map(|source| read(recipe, source)).collect::<Result<Vec<_>>>()?;
+        let corpora = in_order(sources.par_iter().map(|source| read(recipe, source)))?;
         let teaching = sources.iter().zip(&corpora).filter(|(source, _)| source.has(Task::Triggers));
         let trigger_words = trigger_words(teaching.flat_map(|(_, documents)| documents));
         let load = |(source, documents): (&'r Source, Vec<_>)| {
@@ -65,7 +67,7 @@ impl<'r> Dataset<'r> {
             Self::new(source, ontology, &documents, Some(&trigger_words), vocabulary)
                 .with_context(|| source.path.display().to_string())
         };
-        sources.iter().zip(corpora).map(load).collect()
+        in_order(sources.par_iter().zip(corpora).map(load))
     }
 
     /// Without `trigger_words`, a partly labelled text says nothing of its other words.
@@ -76,13 +78,14 @@ impl<'r> Dataset<'r> {
         trigger_words: Option<&HashSet<String>>,
         vocabulary: &Vocabulary,
     ) -> Result<Self> {
-        let mapping = Mapping::new(source.name.as_deref().unwrap_or_default(), documents, &ontology)?;
+        let name = if source.taught { &ontology.name } else { source.name.as_deref().unwrap_or_default() };
+        let mapping = Mapping::new(name, documents, &ontology)?;
         let (mut samples, mut occurrences) = (Vec::new(), Occurrences::default());
         for labelled in documents {
             let document = Document::new(labelled.text.as_str());
-            let has_every_trigger = labelled.has_every_trigger && !source.partly_labelled;
+            let has_every_trigger = labelled.has_every_trigger && (source.taught || !source.partly_labelled);
             let (mut words, mut events) = (Vec::new(), Vec::new());
-            if source.has(Task::Triggers) {
+            if source.has(Task::Triggers) || source.taught {
                 let unlabelled = |word| {
                     let is_unlike_triggers = |stems: &HashSet<_>| !stems.contains(&stem(&document, word));
                     let is_negative = has_every_trigger || trigger_words.is_some_and(is_unlike_triggers);
@@ -118,6 +121,34 @@ impl<'r> Dataset<'r> {
         let style = source.spans.unwrap_or(ontology.spans);
         Ok(Self { source, ontology, style, known_types: mapping.known_types, samples, occurrences })
     }
+
+    /// Makes events of the triggers that teachers found, each with its sample and passage.
+    pub fn take_triggers(&mut self, found: Vec<((usize, usize), Trigger)>) {
+        for ((sample, passage), Trigger { event_type, words, .. }) in found {
+            let sample = &mut self.samples[sample];
+            let words = words.after(sample.text.passages()[passage].start);
+            // The label only brings its type into the step.
+            sample.words[words.start] =
+                WordLabel::Trigger { one_of: vec![event_type], continues: false, modality: None };
+            let answers = vec![Some(Vec::new()); self.ontology.types[event_type].roles.len()];
+            if self.source.has(Task::Arguments) && !answers.is_empty() {
+                sample.events.push(EventLabel {
+                    event_type,
+                    trigger: Some(words),
+                    named: String::new(),
+                    answers,
+                });
+            }
+        }
+        if !self.source.has(Task::Triggers) {
+            self.samples.iter_mut().for_each(|sample| sample.words.clear());
+        }
+    }
+}
+
+/// The results, or the first one's error whichever failed soonest.
+fn in_order<T: Send>(results: impl ParallelIterator<Item = Result<T>>) -> Result<Vec<T>> {
+    results.collect::<Vec<_>>().into_iter().collect()
 }
 
 pub fn read(recipe: &Recipe, source: &Source) -> Result<Vec<LabelledDocument>> {
@@ -129,6 +160,14 @@ pub fn read(recipe: &Recipe, source: &Source) -> Result<Vec<LabelledDocument>> {
         documents.retain(|document| pattern.matches(&document.id));
     }
     documents.truncate(source.first.unwrap_or(usize::MAX));
+    if source.taught {
+        let plain = |it: LabelledDocument| LabelledDocument {
+            text: it.text,
+            has_every_trigger: true,
+            ..LabelledDocument::default()
+        };
+        return Ok(documents.into_iter().map(plain).collect());
+    }
     if source.entities == Some(Entities::Arguments) {
         documents.iter_mut().for_each(link_entities);
     }

@@ -164,6 +164,28 @@ impl Network {
 }
 
 impl Scores {
+    /// Of several networks' scores for one batch.
+    pub fn mean(all: &[Self]) -> Self {
+        fn mean<S>(all: &[&S], field: fn(&S) -> &Tensor) -> Tensor {
+            Tensor::stack(&Vec::from_iter(all.iter().map(|it| field(it))), 0).mean_dim(0, false, None)
+        }
+        let triggers: Option<Vec<_>> = all.iter().map(|it| it.triggers.as_ref()).collect();
+        let spans: Option<Vec<_>> = all.iter().map(|it| it.spans.as_ref()).collect();
+        Self {
+            triggers: triggers.map(|all| TriggerScores {
+                types: mean(&all, |it| &it.types),
+                continues: mean(&all, |it| &it.continues),
+                modalities: mean(&all, |it| &it.modalities),
+            }),
+            spans: spans.map(|all| SpanScores {
+                starts: mean(&all, |it| &it.starts),
+                ends: mean(&all, |it| &it.ends),
+                pairs: mean(&all, |it| &it.pairs),
+                lengths: mean(&all, |it| &it.lengths),
+            }),
+        }
+    }
+
     /// The scores of each searched passage, as inference would have them.
     pub fn of_passages(&self, batch: &Batch) -> Vec<TriggerScores<Array>> {
         let Some(scores) = &self.triggers else { return Vec::new() };

@@ -9,10 +9,10 @@ use super::{Hardware, IMPOSSIBLE, Scores};
 use crate::data::{Asked, Batch, WordLabel};
 
 /// About one word in this many is a trigger. Dividing by it puts both losses at "per labelled thing".
-const WORDS_PER_TRIGGER: f64 = 25.0;
+pub(super) const WORDS_PER_TRIGGER: f64 = 25.0;
 
 /// Whether a trigger continues and its modality matter less than finding it.
-const DETAIL_WEIGHT: f64 = 0.5;
+pub(super) const DETAIL_WEIGHT: f64 = 0.5;
 
 pub fn loss(scores: &Scores, batch: &Batch, hardware: Hardware) -> Tensor {
     let triggers = scores.triggers.iter().map(|scores| trigger_loss(scores, batch, hardware));
@@ -102,7 +102,7 @@ fn within_window(answers: &[WordSpan], asked: &Asked) -> Option<Vec<WordSpan>> {
 }
 
 /// For each role of each window, the log odds of every span, by first word and then by length.
-fn span_odds(scores: &SpanScores<Tensor>, asked: &[Asked], hardware: Hardware) -> Tensor {
+pub(super) fn span_odds(scores: &SpanScores<Tensor>, asked: &[Asked], hardware: Hardware) -> Tensor {
     let words = scores.starts.size()[2] as usize;
     let lasts = (0..words).flat_map(|first| (first..).take(LONGEST_ARGUMENT).map(|last| last.min(words - 1)));
     let lasts =
@@ -123,6 +123,6 @@ fn band(by_word: &Tensor) -> Tensor {
 }
 
 /// Puts "none", whose log odds are 0, before each row's choices.
-fn with_none(odds: &Tensor) -> Tensor {
+pub(super) fn with_none(odds: &Tensor) -> Tensor {
     odds.constant_pad_nd([1, 0])
 }

@@ -2,6 +2,7 @@
 
 mod forward;
 mod frozen;
+mod imitation;
 mod int8;
 mod layout;
 mod loss;
@@ -14,6 +15,7 @@ use eventlens_network::files::Array;
 use tch::{Device, Kind, Tensor};
 
 pub use forward::{Network, Scores};
+pub use imitation::imitation_loss;
 pub use loss::loss;
 pub use optimiser::Adam;
 pub use parameters::Parameters;

@@ -93,6 +93,16 @@ impl Parameters {
         })
     }
 
+    /// Of a model that is only run. Its adapter is merged, and none of its states are remembered.
+    pub fn fixed(weights: &Weights, shape: &Shape, hardware: Hardware) -> Result<Self> {
+        let settings = Settings { frozen_layers: shape.layers, ..Settings::default() };
+        Ok(Self {
+            frozen_layers: 0,
+            inherited: Vec::new(),
+            ..Self::new(weights, shape, &settings, hardware)?
+        })
+    }
+
     /// Each trained tensor comes with its learning rate.
     pub(super) fn assemble(
         mut trained: Vec<((String, Array), f64)>,
