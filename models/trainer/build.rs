@@ -14,7 +14,7 @@ fn main() {
         );
     };
     let mut build = cc::Build::new();
-    build.cpp(true).std("c++17").warnings(false).include(format!("{libtorch}/include"));
+    build.cpp(true).std("c++20").warnings(false).include(format!("{libtorch}/include"));
     build.file(GRADIENT).compile("gradient");
     let system = env::var("CARGO_CFG_TARGET_OS").unwrap_or_default();
     // An archive must not name this machine's folders, so there `eventlens train` finds libtorch.

@@ -52,6 +52,6 @@ fn the_trainer_of_an_archive_gets_the_users_libtorch() {
         alone.1.write(&format!("{version}/torch-{version}.dist-info/METADATA"), about);
         alone.train(&[("PYTHONPATH", version)])
     };
-    with_torch("2.4.0").fails_with("pip install torch==2.11.0");
-    assert_eq!(with_torch("2.11.0+cpu").ok().stdout, "a.toml -o b\n");
+    with_torch("2.4.0").fails_with("pip install torch==2.16.0");
+    assert_eq!(with_torch("2.16.0+cpu").ok().stdout, "a.toml -o b\n");
 }

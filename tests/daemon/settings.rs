@@ -60,6 +60,7 @@ fn a_model_that_is_trained_again_in_place_is_picked_up() {
     site.expect(&[("a.txt", "Kabul")]);
     let pid = site.status().pid;
 
+    model.manifest.ontologies.clear();
     model.manifest.thresholds.trigger = 1.5;
     model.save(&folder).unwrap();
     site.expect(&[]);

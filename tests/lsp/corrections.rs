@@ -136,6 +136,7 @@ fn a_new_model_is_taken_up_with_no_restart_and_corrections_outlast_it() {
     let shipped = concat!(env!("CARGO_MANIFEST_DIR"), "/../models/weights/english");
     let mut manifest: toml::Table =
         fs::read_to_string(format!("{shipped}/model.toml")).unwrap().parse().unwrap();
+    manifest.remove("ontologies");
     manifest["thresholds"]["trigger"] = 2.0.into();
     fs::create_dir(desk.path(".blind")).unwrap();
     fs::write(desk.path(".blind/model.toml"), manifest.to_string()).unwrap();

@@ -10,7 +10,7 @@ use crate::shell::{cargo, command, root, run, works};
 
 /// The version that `tch` was made for. `.cargo/config.toml` names the same folder, and
 /// daemon/src/cli/companion.rs the same version.
-const TORCH: &str = "2.11.0";
+const TORCH: &str = "2.16.0";
 
 pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use eventlens_network::files::cache::variable;
 
 /// The version that the trainer is linked with. xtask/src/tools.rs installs the same.
-const TORCH: &str = "2.11.0";
+const TORCH: &str = "2.16.0";
 
 const LIBRARY_PATH: &str = match (cfg!(windows), cfg!(target_os = "macos")) {
     (true, _) => "PATH",

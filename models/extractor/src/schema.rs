@@ -28,7 +28,7 @@ impl Schema {
         let pieces = ontology.types.iter().map(|event_type| type_pieces(event_type, &extractor.vocabulary));
         let pieces = pieces.collect::<Result<Vec<_>, _>>()?;
         let descriptions = describe(&extractor.runtime, &pieces)?;
-        let scoring = extractor.manifest.scoring(&ontology.name);
+        let scoring = extractor.manifest.scoring(&ontology);
         let thresholds = format!("{:?}", scoring.thresholds);
         Ok(Self {
             scoring,

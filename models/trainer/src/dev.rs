@@ -42,12 +42,17 @@ impl DevScores {
         let all = datasets.iter().map(|dataset| Predictions::new(network, dataset, vocabulary, budget));
         let all = all.collect::<Result<Vec<_>>>()?;
         if choose {
-            let mut by_ontology = BTreeMap::<_, Vec<_>>::new();
+            let mut by_ontology = BTreeMap::new();
             for (dataset, predictions) in datasets.iter().zip(&all) {
-                by_ontology.entry(&dataset.ontology.name).or_default().push(predictions);
+                let Dataset { ontology, .. } = dataset;
+                by_ontology
+                    .entry(&ontology.name)
+                    .or_insert((manifest.scoring(ontology), Vec::new()))
+                    .1
+                    .push(predictions);
             }
-            for (ontology, own) in by_ontology {
-                manifest.ontologies.insert(ontology.clone(), best_scoring(&own, manifest.scoring(ontology)));
+            for (name, (old, own)) in by_ontology {
+                manifest.ontologies.insert(name.clone(), best_scoring(&own, old));
             }
             manifest.thresholds = best_thresholds(&Vec::from_iter(&all), manifest.thresholds);
         }
@@ -55,7 +60,7 @@ impl DevScores {
         for (dataset, predictions) in datasets.iter().zip(&all) {
             let name =
                 dataset.source.name.clone().unwrap_or_else(|| dataset.source.path.display().to_string());
-            let thresholds = manifest.scoring(&dataset.ontology.name).thresholds;
+            let thresholds = manifest.scoring(&dataset.ontology).thresholds;
             let tallies = [
                 ("triggers", predictions.triggers(thresholds)),
                 ("arguments", predictions.arguments(thresholds)),

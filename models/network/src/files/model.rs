@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use eventlens_events::Mistake;
 use eventlens_events::mistake::{parse_versioned, read_text};
+use eventlens_events::{Mistake, Ontology};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -140,12 +140,39 @@ impl Model {
 }
 
 impl Manifest {
-    pub fn scoring(&self, ontology: &str) -> Scoring {
+    /// An ontology that is mostly the types of a built-in one, as when it extends that, is scored like it.
+    pub fn scoring(&self, ontology: &Ontology) -> Scoring {
+        let is_kin = |built_in: Ontology| {
+            let shared =
+                ontology.types.iter().filter(|it| built_in.types.iter().any(|known| known.name == it.name));
+            2 * shared.count() > ontology.types.len()
+        };
+        let kin = || {
+            let mut known = Ontology::built_in_names().filter_map(|name| self.ontologies.get_key_value(name));
+            known.find(|(name, _)| Ontology::load(name).is_ok_and(is_kin)).map(|(_, scoring)| scoring)
+        };
         let general = Scoring { thresholds: self.thresholds, ..Scoring::default() };
-        self.ontologies.get(ontology).copied().unwrap_or(general)
+        self.ontologies.get(&ontology.name).or_else(kin).copied().unwrap_or(general)
     }
 
     fn parse(origin: &str, text: &str) -> Result<Self, Mistake> {
         parse_versioned(origin, text, "model", Model::FORMAT)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_ontology_is_scored_like_the_built_in_one_that_it_extends() {
+        let thresholds = Thresholds { trigger: 0.9, ..Thresholds::default() };
+        let ontologies = [("news".into(), Scoring { thresholds, ..Scoring::default() })].into();
+        let manifest = Manifest { ontologies, ..Model::open(Model::DEFAULT).unwrap().manifest };
+        let chosen = |start: &str| {
+            let text = format!("{start}\ntypes.recall.description = 'A product is withdrawn.'");
+            manifest.scoring(&Ontology::parse("mine", &text).unwrap()).thresholds
+        };
+        assert_eq!([chosen("extends = 'news'"), chosen("")], [thresholds, manifest.thresholds]);
     }
 }

@@ -25,7 +25,7 @@ struct Product : torch::autograd::Node {
 extern "C" void eventlens_attach(const Tensor* output, const Tensor* input, const Tensor* values,
                                  const Tensor* scales, Rule rule) noexcept {
     if (!torch::autograd::compute_requires_grad(*input)) return;
-    auto product = std::make_shared<Product>();
+    auto product = c10::make_intrusive<Product>();
     product->rule = rule;
     product->values = *values;
     product->scales = *scales;
