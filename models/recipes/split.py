@@ -1,12 +1,15 @@
-"""Writes the questions that the multilingual recipes train on and hold out, as SQuAD files.
+"""Writes the corpora that recipes make of public ones: their held-out parts, and their texts with our labels.
 
 usage: python3 split.py CORPORA
 """
 
 import gzip
 import json
+import random
 import sys
 from collections import Counter
+from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -24,9 +27,13 @@ def read_lines(path: Path) -> list[Json]:
     return [json.loads(line) for line in read(path).split("\n") if line]
 
 
+def write_lines(name: str, records: Iterable[Json]) -> None:
+    lines = (json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+    (OUTPUT / name).write_text("".join(lines), encoding="utf-8")
+
+
 def write_squad(name: str, paragraphs: list[Json]) -> None:
-    squad = {"data": [{"paragraphs": [it for it in paragraphs if it["qas"]]}]}
-    (OUTPUT / name).write_text(json.dumps(squad, ensure_ascii=False), encoding="utf-8")
+    write_lines(name, [{"data": [{"paragraphs": [it for it in paragraphs if it["qas"]]}]}])
 
 
 def paragraphs_of(articles: list[Json]) -> list[Json]:
@@ -83,9 +90,56 @@ def indic_paragraph(record: Json) -> Json:
     return {"context": text, "qas": pairs}
 
 
+def rams_type(record: Json) -> str:
+    return str(record["evt_triggers"][0][2][0][0])
+
+
+def split_rams(corpora: Path) -> None:
+    """Holds out ten types, drawn from those with at least eight dev events, and five train events of each."""
+    train, dev = (read_lines(corpora / "rams" / name) for name in ("train.jsonlines.gz", "dev.jsonlines"))
+    in_train, in_dev = Counter(map(rams_type, train)), Counter(map(rams_type, dev))
+    common = sorted(name for name, count in in_dev.items() if count >= 8 and in_train[name] >= 5)
+    unseen = random.Random(1).sample(common, 10)
+    write_lines("rams-seen-train.jsonl", (it for it in train if rams_type(it) not in unseen))
+    write_lines("rams-seen-dev.jsonl", (it for it in dev if rams_type(it) not in unseen))
+    write_lines("rams-unseen-dev.jsonl", (it for it in dev if rams_type(it) in unseen))
+    fives = ([it for it in train if rams_type(it) == name][:5] for name in unseen)
+    write_lines("rams-unseen-50.jsonl", (it for five in fives for it in five))
+
+
+@cache
+def texts_of(corpus: Path) -> dict[str, str]:
+    """By id. A tokenised text is its tokens joined by spaces, and a plain file's id is empty."""
+    if corpus.suffix == ".txt":
+        return {"": read(corpus)}
+    texts = {}
+    for record in read_lines(corpus):
+        if "doc_key" in record:
+            texts[record["doc_key"]] = " ".join(token for tokens in record["sentences"] for token in tokens)
+        elif "doc_id" in record:
+            texts[record["doc_id"]] = " ".join(record["tokens"])
+        else:
+            texts[record["id"]] = record["text"]
+    return texts
+
+
+def event(event_type: str, modality: str, start: int, end: int, *arguments: tuple[str, int, int]) -> Json:
+    spans = [{"role": role, "start": first, "end": last} for role, first, last in arguments]
+    return {"type": event_type, "modality": modality, "trigger": {"start": start, "end": end}, "arguments": spans}
+
+
+def with_text(labels: Json, corpora: Path) -> Json:
+    corpus, _, name = labels["id"].partition("#")
+    text = texts_of(corpora / corpus)[name][: labels["length"]]
+    return {"id": labels["id"], "text": text, "events": [event(*it) for it in labels["events"]]}
+
+
 def main(corpora: Path) -> None:
     OUTPUT.mkdir(exist_ok=True)
     split_mlqa(corpora)
+    split_rams(corpora)
+    for path in HERE.glob("data/standoff-*.jsonl"):
+        write_lines(path.name.replace("standoff", "news"), (with_text(it, corpora) for it in read_lines(path)))
     sentences = [it for part in "ab" for it in read_lines(corpora / f"qasrl/bank-{part}.jsonl.gz")]
     write_squad("qasrl.json", [qasrl_paragraph(it) for it in sentences])
     write_squad("indic.json", [indic_paragraph(it) for it in read_lines(HERE / "data/questions-indic.jsonl")])
