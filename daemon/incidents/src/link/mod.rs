@@ -17,6 +17,9 @@ use crate::{Aliases, Report};
 const SURE: f32 = 10.5;
 const POSSIBLE: f32 = 8.5;
 
+/// What one storm's name, or one city's rains, say in place of the reports' places and types.
+const SAME_WEATHER: f32 = 6.0;
+
 /// A report is found by this many of its weightiest words, besides its place and its toll.
 const MOST_KEYS: usize = 16;
 
@@ -58,6 +61,7 @@ pub(crate) struct Profile {
     localities: Vec<Term>,
     rare_names: Vec<Term>,
     titles: Vec<Term>,
+    city: Vec<Term>,
     words: Vec<Term>,
     /// Its words, and the places round its own.
     mentioned: Vec<Term>,
@@ -91,7 +95,8 @@ impl Profile {
         let mut weighted = Vec::from_iter(weighted);
         weighted.sort_unstable_by_key(|&(term, weight)| (Reverse(weight), term));
         let toll = report.toll.dead.filter(|&dead| dead >= TELLING_TOLL).map(|dead| dead as Term);
-        let keys = weighted.iter().take(MOST_KEYS).map(|it| it.0).chain(toll);
+        let city = renamed(wording.city.as_slice());
+        let keys = weighted.iter().take(MOST_KEYS).map(|it| it.0).chain(toll).chain(city.iter().copied());
         let keys = sorted(keys.chain(places.iter().take(MOST_KEYS).chain(&round).copied()));
         weighted.sort_by_key(|it| it.0);
         weighted.dedup_by_key(|it| it.0);
@@ -110,6 +115,7 @@ impl Profile {
             venues: wording.venues,
             time,
             keys,
+            city,
             weighted,
             places,
             words,
@@ -137,11 +143,29 @@ impl Profile {
         }
         let score = self.wording(other)
             + self.time.evidence(&other.time, timing)
-            + self.place(other, timing)
-            + self.kind(other, timing)
-            + self.toll(other);
+            + self.toll(other, timing)
+            + match self.is_same_weather(other) {
+                true => SAME_WEATHER,
+                false => self.place(other, timing) + self.kind(other, timing),
+            };
         let is_sure = score >= SURE && timing != Timing::Doubtful;
         (score >= POSSIBLE).then(|| Link { score, is_sure, is_copy: self.is_copy_of(other) })
+    }
+
+    /// A storm's reports follow it from place to place, and those of a city's rains go street by street.
+    fn is_same_weather(&self, other: &Self) -> bool {
+        let is_weather = |it: &Self| ["storm", "floods"].contains(&&*it.kind);
+        let is_in_city_of =
+            |a: &Self, b: &Self| [&a.city, &a.places].iter().any(|it| shared(it, &b.city) > 0);
+        let share_city = is_in_city_of(self, other) || is_in_city_of(other, self);
+        is_weather(self)
+            && is_weather(other)
+            && self.shares_title(other).unwrap_or(share_city && self.time.are_days_apart(&other.time))
+    }
+
+    /// `None` unless both name their storm or volcano.
+    fn shares_title(&self, other: &Self) -> Option<bool> {
+        (!self.titles.is_empty() && !other.titles.is_empty()).then(|| shared(&self.titles, &other.titles) > 0)
     }
 
     fn wording(&self, other: &Self) -> f32 {
@@ -150,11 +174,10 @@ impl Profile {
             |name: &&Term| [self, other].iter().any(|it| it.localities.binary_search(name).is_ok());
         let names = self.rare_names.iter().filter(|name| other.rare_names.binary_search(name).is_ok());
         let localities = names.clone().filter(is_locality).count();
-        let have_titles = !self.titles.is_empty() && !other.titles.is_empty();
         9.7 * cosine.sqrt()
             + 3.0 * (localities as f32).ln_1p()
             + 1.4 * ((names.count() - localities) as f32).ln_1p()
-            + when(have_titles, if shared(&self.titles, &other.titles) > 0 { 2.0 } else { -4.0 })
+            + self.shares_title(other).map_or(0.0, |is_shared| if is_shared { 2.0 } else { -4.0 })
     }
 
     fn place(&self, other: &Self, timing: Timing) -> f32 {
@@ -174,7 +197,7 @@ impl Profile {
             + when(places_differ, -0.6)
             + when(places_clash, -1.0)
             + when(is_one_spell && (places_agree || shared(&self.places, &other.places) > 0), 2.0)
-            + when(is_one_spell && places_agree && self.time.are_dated(&other.time), 1.5)
+            + when(is_widespread && places_agree && self.time.are_days_apart(&other.time), 1.5)
             + when(venues_differ && !is_widespread, -1.5)
     }
 
@@ -187,16 +210,17 @@ impl Profile {
             _ => false,
         };
         when(self.kind != other.kind, if is_kin { -1.3 } else { -2.5 })
-            + when(recurs(self) || recurs(other), -2.1)
+            + when(recurs(self) || recurs(other), if timing == Timing::SameWeekday { -1.6 } else { -2.1 })
     }
 
-    fn toll(&self, other: &Self) -> f32 {
+    fn toll(&self, other: &Self, timing: Timing) -> f32 {
         // The higher a toll, the less often it is the same by chance.
         let same =
             |one: Option<u64>, two| one.filter(|_| one == two).map_or(0.0, |it| 0.7 * (it as f32).ln_1p());
         let [lower, higher] = if self.dead < other.dead { [self, other] } else { [other, self] };
         let is_far = |(low, high): (u64, u64)| high - low > 1 + low / 2 && high < MAJOR_TOLL;
-        let may_have_risen = self.time.is_lasting()
+        let may_have_risen = timing == Timing::Later
+            || self.time.is_lasting()
             || other.time.is_lasting()
             || lower.time.written.is_some_and(|it| Some(it) < higher.time.written);
         same(self.dead, other.dead)

@@ -20,6 +20,7 @@ const LASTING: [(&str, i32); 6] = [
 const IN_THE_NEWS: i32 = 14;
 /// Two reports this close are of one spell of news. For an incident that lasts, the second applies.
 const NEAR: [i32; 2] = [2, 10];
+const SPELL: u32 = 4;
 
 eventlens_facts::lists! {
     EARLY = "early wee midnight";
@@ -58,6 +59,7 @@ pub(crate) struct Time {
     clock: Option<u16>,
     /// Whether its time is just after midnight, and whether it is just before.
     by_midnight: (bool, bool),
+    goes_on: bool,
     pub written: Option<Date>,
     lasts: Option<i32>,
 }
@@ -85,6 +87,7 @@ impl Time {
             weekdays: report.wording.weekdays,
             clock: report.wording.clock,
             by_midnight: (says(&EARLY), says(&LATE)),
+            goes_on: report.wording.goes_on,
             written: report.written,
             lasts: LASTING.iter().find(|it| it.0 == report.subtype || it.0 == report.kind()).map(|it| it.1),
         }
@@ -99,8 +102,13 @@ impl Time {
         Some((self.day?.number, self.reach()))
     }
 
-    pub fn are_dated(&self, other: &Self) -> bool {
+    fn are_dated(&self, other: &Self) -> bool {
         self.day.and(other.day).is_some()
+    }
+
+    /// Whether both have dates, so close that the weather has not changed.
+    pub fn are_days_apart(&self, other: &Self) -> bool {
+        self.day.zip(other.day).is_some_and(|(one, two)| one.number.abs_diff(two.number) <= SPELL)
     }
 
     /// In log-odds. A day with no year recurs in a collection, and so says less.
@@ -120,18 +128,18 @@ impl Time {
         let minutes = self.clock.zip(other.clock).map(|(a, b)| a.abs_diff(b).min(24 * 60 - a.abs_diff(b)));
         day + match minutes {
             Some(..=60) => 0.8,
-            Some(181..) => -0.8,
+            Some(181..) if !self.goes_on && !other.goes_on => -0.8,
             _ => 0.0,
         }
     }
 
     /// Whether it names the other's weekday as well as its own, which is up to three days later. "Early on Tuesday"
-    /// is as good as naming "Monday night".
+    /// is as good as naming "Monday night", and so is "for a second day".
     fn recalls(&self, other: &Self) -> bool {
         let is_recalled = |(own, earlier): (i8, i8)| {
             let days = (own - earlier).rem_euclid(7);
             let is_one_night = days == 1 && self.by_midnight.0 && other.by_midnight.1;
-            is_one_night || (1..=3).contains(&days) && self.weekdays & 1 << earlier != 0
+            is_one_night || (1..=3).contains(&days) && (self.goes_on || self.weekdays & 1 << earlier != 0)
         };
         self.weekday.zip(other.weekday).is_some_and(is_recalled)
     }

@@ -36,6 +36,10 @@ pub(crate) struct Wording {
     pub localities: Vec<Term>,
     /// What its lead calls a storm or a volcano.
     pub titles: Vec<Term>,
+    /// The city of its dateline, as in "MUMBAI:", if the text names it again.
+    pub city: Option<Term>,
+    /// Whether it says that the incident has gone on for days.
+    pub goes_on: bool,
     /// The first that the lead names, as a dateline with no year does.
     pub month_and_day: Option<(i8, i8)>,
     /// That day, where a year follows it, as in "Updated: May 25, 2019".
@@ -69,6 +73,7 @@ impl Wording {
             |list: &List| (0..lead.len()).any(|place| has(list, &lead[place].text) && !goal(place));
         let titles =
             lead.windows(2).filter(|it| BEFORE_TITLE.has(&it[0].text)).filter_map(|it| term(&it[1].text));
+        let text = document.quote(part);
         let in_order = || found.iter().map(|it| it.0);
         let weekdays = spellings.iter().filter_map(|it| weekday_in(it));
         Self {
@@ -77,9 +82,11 @@ impl Wording {
             rare_names: first(in_order().filter(|&it| names.contains(&it) && is_rare(it)), MOST_NAMES),
             localities: first(named.places.iter().flat_map(|it| name_terms(&it.text)), MOST_NAMES),
             titles: sorted(titles.filter(|&it| names.contains(&it) && is_rare(it))),
+            city: city(&spellings, &found),
+            goes_on: goes_on(&text),
             month_and_day: month_and_day(&lead),
             dateline: dateline(&lead),
-            clock: clock(&document.quote(part)),
+            clock: clock(&text),
             weekdays: weekdays.fold(0, |all, day| all | 1 << day.to_monday_zero_offset()),
             venues: (0..).zip(&VENUES).map(|(bit, list)| u16::from(names_venue(list)) << bit).sum(),
         }
@@ -130,6 +137,27 @@ fn dateline(lead: &[Word]) -> Option<Date> {
         .ok()
         .filter(|it| (1900..2200).contains(it))?;
     Date::new(year, month, day).ok()
+}
+
+/// A dateline alone may only say where the bureau is.
+fn city(spellings: &[Cow<str>], found: &[(Term, usize)]) -> Option<Term> {
+    let is_dateline = |&&(_, place): &&(Term, usize)| {
+        spellings[place].chars().all(char::is_uppercase)
+            && spellings.get(place + 1).is_some_and(|next| [":", "(", "-", "–", "—"].contains(&&**next))
+    };
+    let &(city, _) = found.iter().take_while(|it| it.1 < LEAD_WORDS).find(is_dateline)?;
+    (found.iter().filter(|it| it.0 == city).count() > 1).then_some(city)
+}
+
+fn goes_on(text: &str) -> bool {
+    static DURATION: LazyLock<Regex> = LazyLock::new(|| {
+        let day = "(second|third|fourth|fifth) ((straight|consecutive|successive) )?day";
+        let length = "((two|three|four|five|[2-5])-day|[2-9][0-9]-hour)(-long)?";
+        let strife =
+            "assault|battle|blaze|bombardment|encounter|fire|gunfight|offensive|operation|siege|stand-?off";
+        Regex::new(&format!(r"(?i-u)\b({day}|{length} ({strife}))\b")).expect("the pattern is valid")
+    });
+    DURATION.is_match(text)
 }
 
 fn clock(text: &str) -> Option<u16> {

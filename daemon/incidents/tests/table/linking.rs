@@ -115,6 +115,36 @@ fn storms_are_known_by_their_names() {
 }
 
 #[test]
+fn a_storm_is_followed_from_country_to_country() {
+    let first = "[storm:Cyclone] Idai sank boats at [place:Beira] in Mozambique.";
+    let later = "Bridges are down across [place:Chimanimani] after [storm:Cyclone] Idai, Zimbabwe says.";
+    check(&[("a", "", first), ("b", "", later)], "a+b");
+}
+
+#[test]
+fn a_citys_rains_are_one_incident_but_not_all_that_its_bureau_reports() {
+    let rails = "CHENNAI: Tracks were [floods:flooded] at [place:Tambaram], halting trains out of Chennai.";
+    let wards = "CHENNAI: A [storm:downpour] cut power to wards in [place:Velachery], in south Chennai.";
+    let afar = "CHENNAI: The Periyar [floods:flooded] paddy fields round [place:Aluva].";
+    let stories = [("a", "2018-11-05", rails), ("b", "2018-11-06", wards), ("c", "2018-11-05", afar)];
+    check(&stories, "a+b c");
+    check(&[stories[0], ("b", "2018-11-13", wards)], "a b");
+}
+
+#[test]
+fn a_siege_is_one_incident_on_its_third_day() {
+    let story = |day, more| {
+        format!(
+            "[terrorist_attack:Shelling] of [place:Qarqur] and Zayzun by the Nusayri brigade \
+             [casualties:killed 40 people] on [time:{day}]{more}."
+        )
+    };
+    let first = story("Monday", "");
+    check(&[("a", "", &first), ("b", "", &story("Wednesday", ", its third straight day"))], "a+b");
+    check(&[("a", "", &first), ("b", "", &story("Wednesday", ""))], "a b");
+}
+
+#[test]
 fn a_report_finds_its_incident_among_many_from_the_same_city() {
     let days =
         Vec::from_iter((1..=12).flat_map(|month| [1, 12].map(|day| format!("2017-{month:02}-{day:02}"))));
