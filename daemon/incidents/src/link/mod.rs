@@ -160,7 +160,7 @@ impl Profile {
         let share_city = is_in_city_of(self, other) || is_in_city_of(other, self);
         is_weather(self)
             && is_weather(other)
-            && self.shares_title(other).unwrap_or(share_city && self.time.are_days_apart(&other.time))
+            && self.shares_title(other).unwrap_or(share_city && self.time.are_in_one_spell(&other.time))
     }
 
     /// `None` unless both name their storm or volcano.
@@ -197,7 +197,7 @@ impl Profile {
             + when(places_differ, -0.6)
             + when(places_clash, -1.0)
             + when(is_one_spell && (places_agree || shared(&self.places, &other.places) > 0), 2.0)
-            + when(is_widespread && places_agree && self.time.are_days_apart(&other.time), 1.5)
+            + when(is_widespread && places_agree && self.time.are_in_one_spell(&other.time), 1.5)
             + when(venues_differ && !is_widespread, -1.5)
     }
 

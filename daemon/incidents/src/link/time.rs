@@ -20,6 +20,7 @@ const LASTING: [(&str, i32); 6] = [
 const IN_THE_NEWS: i32 = 14;
 /// Two reports this close are of one spell of news. For an incident that lasts, the second applies.
 const NEAR: [i32; 2] = [2, 10];
+/// Rain this many days apart is of one spell of weather.
 const SPELL: u32 = 4;
 
 eventlens_facts::lists! {
@@ -107,7 +108,7 @@ impl Time {
     }
 
     /// Whether both have dates, so close that the weather has not changed.
-    pub fn are_days_apart(&self, other: &Self) -> bool {
+    pub fn are_in_one_spell(&self, other: &Self) -> bool {
         self.day.zip(other.day).is_some_and(|(one, two)| one.number.abs_diff(two.number) <= SPELL)
     }
 

@@ -36,6 +36,8 @@ eventlens_facts::lists! {
         थाना थाने क्षेत्र इलाके स्थित नगर मार्ग रोड शहर जिला अस्पताल जनपद लोग জেলার গ্রামে গ্রামের এলাকার রাস্তায় সড়কে জাতীয়";
     /// What comes before the name of a storm or a volcano.
     pub BEFORE_TITLE = "cyclone typhoon hurricane storm mount mt.";
+    /// What follows those words with a capital, and is no such name.
+    pub NO_TITLE = "centre center prediction warning watch surge shelter";
 }
 
 /// Names that many incidents share: countries, large cities, forces and common surnames.

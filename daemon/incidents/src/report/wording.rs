@@ -11,7 +11,7 @@ use eventlens_facts::{Date, month_and_day, weekday_in};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::everyday::{BEFORE_TITLE, VENUES};
+use super::everyday::{BEFORE_TITLE, NO_TITLE, VENUES};
 use super::terms::{RAREST, Term, has, is_rare, name_terms, rarity, sorted, term};
 
 /// A report tells of its own incident first and of the background later.
@@ -71,8 +71,10 @@ impl Wording {
         let goal = |place: usize| lead[place.saturating_sub(3)..place].iter().any(|it| it.text == "to");
         let names_venue =
             |list: &List| (0..lead.len()).any(|place| has(list, &lead[place].text) && !goal(place));
-        let titles =
-            lead.windows(2).filter(|it| BEFORE_TITLE.has(&it[0].text)).filter_map(|it| term(&it[1].text));
+        let titles = lead
+            .windows(2)
+            .filter(|it| BEFORE_TITLE.has(&it[0].text) && !has(&NO_TITLE, &it[1].text))
+            .filter_map(|it| term(&it[1].text));
         let text = document.quote(part);
         let in_order = || found.iter().map(|it| it.0);
         let weekdays = spellings.iter().filter_map(|it| weekday_in(it));
