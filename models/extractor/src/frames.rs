@@ -150,7 +150,7 @@ impl Reading<'_> {
         let families = Vec::from_iter(schema.ontology().types.iter().map(|it| frame_type(&it.name)));
         let pooled = scores.types.rows().flat_map(|odds| pool(odds, &families)).collect();
         scores.types = Array { values: pooled, ..scores.types };
-        Ok(decode::triggers(&scores, &passage, THRESHOLDS))
+        Ok(decode::triggers(&scores, &passage, |_| THRESHOLDS))
     }
 
     /// The answers are placed in the document.

@@ -75,7 +75,7 @@ impl<'a> Reading<'a> {
                 self.arguments_of_all(&Vec::from_iter(triggers.iter().map(|it| (it.words, it.event_type))))?;
             events.extend(triggers.iter().zip(arguments).map(|(trigger, arguments)| Event {
                 event_type: self.schema.ontology().types[trigger.event_type].name.clone(),
-                score: self.schema.scoring.triggers.score(trigger.score),
+                score: self.schema.scorings[trigger.event_type].triggers.score(trigger.score),
                 trigger: self.document.mention(trigger.words),
                 modality: Some(trigger.modality),
                 arguments,
@@ -203,7 +203,7 @@ impl<'a> Reading<'a> {
     fn triggers(&self, index: usize) -> Result<Vec<Trigger>> {
         let (passage, states) = (self.text.passage(index), &self.states[&index]);
         let scores = self.extractor.runtime.find_triggers(&passage, states, &self.schema.descriptions)?;
-        Ok(decode::triggers(&scores, &passage, self.schema.scoring.thresholds))
+        Ok(decode::triggers(&scores, &passage, |event_type| self.schema.scorings[event_type].thresholds))
     }
 
     fn arguments_of_all(&mut self, triggers: &[Asked]) -> Result<Vec<Vec<Argument>>> {
@@ -217,7 +217,7 @@ impl<'a> Reading<'a> {
             Vec::from_iter(answers.into_iter().map(|(role, answer)| Argument {
                 role: roles[role].name.clone(),
                 mention: self.document.mention(answer.words.after(self.window_words(trigger).start)),
-                score: self.schema.scoring.arguments.score(answer.score),
+                score: self.schema.scorings[event_type].arguments.score(answer.score),
                 refers_to: None,
             }))
         };
@@ -239,7 +239,7 @@ impl<'a> Reading<'a> {
             self.window_words(trigger),
             Some(trigger),
             (self.schema, event_type),
-            self.schema.scoring.thresholds,
+            self.schema.scorings[event_type].thresholds,
         )
     }
 

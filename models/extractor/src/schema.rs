@@ -13,7 +13,8 @@ use crate::{Extractor, Key, Result, Runtime, key_of};
 
 pub struct Schema {
     ontology: Ontology,
-    pub(crate) scoring: Scoring,
+    /// By type.
+    pub(crate) scorings: Vec<Scoring>,
     /// The mean state of each type's description.
     pub(crate) descriptions: Array,
     /// Of all that finding triggers depends on, and of all that each type's arguments do.
@@ -28,12 +29,17 @@ impl Schema {
         let pieces = ontology.types.iter().map(|event_type| type_pieces(event_type, &extractor.vocabulary));
         let pieces = pieces.collect::<Result<Vec<_>, _>>()?;
         let descriptions = describe(&extractor.runtime, &pieces)?;
-        let scoring = extractor.manifest.scoring(&ontology);
-        let thresholds = format!("{:?}", scoring.thresholds);
+        let scorings = extractor.manifest.scorings(&ontology);
+        let thresholds = Vec::from_iter(scorings.iter().map(|it| format!("{:?}", it.thresholds)));
         Ok(Self {
-            scoring,
+            scorings,
             descriptions_key: key_of((&pieces, &thresholds)),
-            type_keys: ontology.types.iter().map(|it| key_of((it, ontology.spans, &thresholds))).collect(),
+            type_keys: ontology
+                .types
+                .iter()
+                .zip(&thresholds)
+                .map(|it| key_of((it, ontology.spans)))
+                .collect(),
             questions: ontology.types.iter().map(|_| OnceLock::new()).collect(),
             descriptions,
             ontology,

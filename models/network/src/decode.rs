@@ -25,13 +25,18 @@ pub struct Answer {
     pub score: f32,
 }
 
-pub fn triggers(scores: &TriggerScores<Array>, passage: &Passage, thresholds: Thresholds) -> Vec<Trigger> {
+/// `thresholds` gives those of each type.
+pub fn triggers(
+    scores: &TriggerScores<Array>,
+    passage: &Passage,
+    thresholds: impl Fn(usize) -> Thresholds,
+) -> Vec<Trigger> {
     let mut triggers: Vec<Trigger> = Vec::new();
     for (word, &starts_sentence) in passage.sentence_starts.iter().enumerate() {
         let odds = scores.types.row(word);
         let event_type = highest(odds);
         let score = probability(odds[event_type], odds.iter().copied());
-        if !thresholds.admit_trigger(score) {
+        if !thresholds(event_type).admit_trigger(score) {
             continue;
         }
         let modality = Modality::ALL[highest(scores.modalities.row(word))];
@@ -113,7 +118,9 @@ mod tests {
         };
         let sentence_starts = vec![true, false, false, true, false];
         let found =
-            triggers(&scores, &Passage { pieces: vec![], word_rows: vec![], sentence_starts }, THRESHOLDS);
+            triggers(&scores, &Passage { pieces: vec![], word_rows: vec![], sentence_starts }, |_| {
+                THRESHOLDS
+            });
         let found: Vec<_> = found.iter().map(|trigger| (trigger.words.range(), trigger.event_type)).collect();
         assert_eq!(found, [(1..3, 1), (3..4, 0), (4..5, 0)]);
     }

@@ -42,17 +42,12 @@ impl DevScores {
         let all = datasets.iter().map(|dataset| Predictions::new(network, dataset, vocabulary, budget));
         let all = all.collect::<Result<Vec<_>>>()?;
         if choose {
-            let mut by_ontology = BTreeMap::new();
+            let mut by_ontology = BTreeMap::<_, Vec<_>>::new();
             for (dataset, predictions) in datasets.iter().zip(&all) {
-                let Dataset { ontology, .. } = dataset;
-                by_ontology
-                    .entry(&ontology.name)
-                    .or_insert((manifest.scoring(ontology), Vec::new()))
-                    .1
-                    .push(predictions);
+                by_ontology.entry(&dataset.ontology.name).or_default().push(predictions);
             }
-            for (name, (old, own)) in by_ontology {
-                manifest.ontologies.insert(name.clone(), best_scoring(&own, old));
+            for (name, own) in by_ontology {
+                manifest.ontologies.insert(name.clone(), best_scoring(&own, manifest.scoring(name)));
             }
             manifest.thresholds = best_thresholds(&Vec::from_iter(&all), manifest.thresholds);
         }
@@ -60,7 +55,7 @@ impl DevScores {
         for (dataset, predictions) in datasets.iter().zip(&all) {
             let name =
                 dataset.source.name.clone().unwrap_or_else(|| dataset.source.path.display().to_string());
-            let thresholds = manifest.scoring(&dataset.ontology).thresholds;
+            let thresholds = manifest.scoring(&dataset.ontology.name).thresholds;
             let tallies = [
                 ("triggers", predictions.triggers(thresholds)),
                 ("arguments", predictions.arguments(thresholds)),
@@ -161,7 +156,7 @@ impl<'d> Predictions<'d> {
     /// The score of each trigger that is found, and whether it is right.
     fn judged_triggers(&self, thresholds: Thresholds) -> impl Iterator<Item = (f32, bool)> {
         self.passages.iter().flat_map(move |(scores, Searched { passage, labels, .. })| {
-            let (gold, found) = (gold_triggers(labels), decode::triggers(scores, passage, thresholds));
+            let (gold, found) = (gold_triggers(labels), decode::triggers(scores, passage, |_| thresholds));
             let is_known = |word: usize| !matches!(labels[word], WordLabel::Unknown);
             let found = found.into_iter().filter(move |trigger| trigger.words.range().any(is_known));
             found.map(move |it| (it.score, gold.contains(&(it.words, it.event_type))))

@@ -48,7 +48,7 @@ impl Teachers {
             let places = group.iter().flat_map(|it| it.passages.clone().map(|passage| (it.sample, passage)));
             let scores = self.run(&batch).of_passages(&batch);
             for ((place, scores), searched) in places.zip(scores).zip(&batch.searched) {
-                let triggers = decode::triggers(&scores, &searched.passage, THRESHOLDS);
+                let triggers = decode::triggers(&scores, &searched.passage, |_| THRESHOLDS);
                 found.extend(triggers.into_iter().map(|trigger| (place, trigger)));
             }
         }

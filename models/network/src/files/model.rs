@@ -140,19 +140,31 @@ impl Model {
 }
 
 impl Manifest {
-    /// An ontology that is mostly the types of a built-in one, as when it extends that, is scored like it.
-    pub fn scoring(&self, ontology: &Ontology) -> Scoring {
-        let is_kin = |built_in: Ontology| {
-            let shared =
-                ontology.types.iter().filter(|it| built_in.types.iter().any(|known| known.name == it.name));
-            2 * shared.count() > ontology.types.len()
-        };
-        let kin = || {
-            let mut known = Ontology::built_in_names().filter_map(|name| self.ontologies.get_key_value(name));
-            known.find(|(name, _)| Ontology::load(name).is_ok_and(is_kin)).map(|(_, scoring)| scoring)
-        };
-        let general = Scoring { thresholds: self.thresholds, ..Scoring::default() };
-        self.ontologies.get(&ontology.name).or_else(kin).copied().unwrap_or(general)
+    pub fn scoring(&self, ontology: &str) -> Scoring {
+        self.ontologies.get(ontology).copied().unwrap_or_else(|| self.general_scoring())
+    }
+
+    /// For each type. A built-in type keeps its scoring in an ontology that extends its own, and a type that is
+    /// added there does not get it, since the model is less sure of that one.
+    pub fn scorings(&self, ontology: &Ontology) -> Vec<Scoring> {
+        let is_built_in = |name: &str| Ontology::built_in_names().any(|it| it == name);
+        if let Some(&own) = self.ontologies.get(&ontology.name).filter(|_| !is_built_in(&ontology.name)) {
+            return vec![own; ontology.types.len()];
+        }
+        let built_in = self.ontologies.iter().filter(|(name, _)| is_built_in(name));
+        let built_in =
+            built_in.filter_map(|(name, &scoring)| Some((Ontology::load(name).ok()?.types, scoring)));
+        let known = built_in.flat_map(|(types, scoring)| types.into_iter().map(move |it| (it.name, scoring)));
+        let known = BTreeMap::from_iter(known);
+        ontology
+            .types
+            .iter()
+            .map(|it| known.get(&it.name).copied().unwrap_or(self.general_scoring()))
+            .collect()
+    }
+
+    fn general_scoring(&self) -> Scoring {
+        Scoring { thresholds: self.thresholds, ..Scoring::default() }
     }
 
     fn parse(origin: &str, text: &str) -> Result<Self, Mistake> {
@@ -165,14 +177,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_ontology_is_scored_like_the_built_in_one_that_it_extends() {
+    fn a_type_that_is_added_to_a_built_in_ontology_has_the_general_thresholds() {
         let thresholds = Thresholds { trigger: 0.9, ..Thresholds::default() };
         let ontologies = [("news".into(), Scoring { thresholds, ..Scoring::default() })].into();
         let manifest = Manifest { ontologies, ..Model::open(Model::DEFAULT).unwrap().manifest };
-        let chosen = |start: &str| {
-            let text = format!("{start}\ntypes.recall.description = 'A product is withdrawn.'");
-            manifest.scoring(&Ontology::parse("mine", &text).unwrap()).thresholds
-        };
-        assert_eq!([chosen("extends = 'news'"), chosen("")], [thresholds, manifest.thresholds]);
+        for name in ["mine", "news"] {
+            let text = "extends = 'news'\ntypes.recall.description = 'A product is withdrawn.'";
+            let scorings = manifest.scorings(&Ontology::parse(name, text).unwrap());
+            let [inherited, .., added] = &scorings[..] else { panic!("{scorings:?}") };
+            assert_eq!([inherited.thresholds, added.thresholds], [thresholds, manifest.thresholds]);
+        }
     }
 }
