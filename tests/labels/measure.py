@@ -1,4 +1,4 @@
-"""Scores tolls and the incident table on EDNIL's English articles, through the command line."""
+"""Scores tolls and the incident table on EDNIL's English articles and on reports.jsonl, through the command line."""
 
 import argparse
 import csv
@@ -40,20 +40,30 @@ def score_tolls(results: list[Any]) -> None:
     print(f"tolls: both right in {both} of {len(right)} ({both / len(right):.0%}); dead {dead}, injured {injured}")
 
 
-def score_links(rows: list[Any]) -> None:
-    wanted = labels("ednil-matches.csv")
-    true = {pair for pair in combinations(sorted(wanted), 2) if len({wanted[it]["incident"] for it in pair}) == 1}
-    found = {pair for row in rows for pair in combinations(sorted(set(row["sources"])), 2)}
+def true_pairs(wanted: dict[str, Any]) -> set[Pair]:
+    return {pair for pair in combinations(sorted(wanted), 2) if len({wanted[it]["incident"] for it in pair}) == 1}
 
-    def part(pair: Pair) -> str:
-        return "measure" if any(it in wanted and wanted[it]["part"] == "measure" for it in pair) else "develop"
 
-    for parts in (["develop"], ["measure"], ["develop", "measure"]):
-        right, given, all_true = (sum(part(it) in parts for it in pairs) for pairs in (true & found, found, true))
-        print(
-            f"links, {' and '.join(parts)}: precision {right}/{given} ({right / max(given, 1):.0%}),"
-            f" recall {right}/{all_true} ({right / all_true:.0%})"
-        )
+def found_pairs(*command: str | Path) -> set[Pair]:
+    rows = json_lines(subprocess.check_output([*command, "--format", "jsonl"]))
+    return {pair for row in rows for pair in combinations(sorted(set(row["sources"])), 2)}
+
+
+def print_links(name: str, true: set[Pair], found: set[Pair]) -> None:
+    right = len(true & found)
+    print(
+        f"links, {name}: precision {right}/{len(found)} ({right / max(len(found), 1):.0%}),"
+        f" recall {right}/{len(true)} ({right / len(true):.0%})"
+    )
+
+
+def score_links(options: argparse.Namespace) -> None:
+    incidents = [options.program, "incidents"]
+    print_links("EDNIL", true_pairs(labels("ednil-matches.csv")), found_pairs(*incidents, options.saved))
+    reports = Path(__file__).parent / "reports.jsonl"
+    true = true_pairs({it["id"]: it for it in json_lines(reports.read_bytes())})
+    model = ["--model", options.model] if options.model else []
+    print_links("written reports", true, found_pairs(*incidents, reports, *model))
 
 
 def main() -> None:
@@ -66,7 +76,7 @@ def main() -> None:
     if not options.saved.exists():
         extract(options)
     score_tolls(json_lines(options.saved.read_bytes()))
-    score_links(json_lines(subprocess.check_output([options.program, "incidents", options.saved, "--format", "jsonl"])))
+    score_links(options)
 
 
 if __name__ == "__main__":

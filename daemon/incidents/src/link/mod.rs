@@ -1,7 +1,9 @@
 //! Whether two reports tell of one incident. The answer depends on those two alone.
 
+mod dated;
 mod rank;
 mod time;
+mod undated;
 
 use std::cmp::Reverse;
 
@@ -17,17 +19,11 @@ use crate::{Aliases, Report};
 const SURE: f32 = 10.5;
 const POSSIBLE: f32 = 8.5;
 
-/// What one storm's name, or one city's rains, say in place of the reports' places and types.
-const SAME_WEATHER: f32 = 6.0;
-
 /// A report is found by this many of its weightiest words, besides its place and its toll.
 const MOST_KEYS: usize = 16;
 
 /// Each report is taken to have a word of this weight that no other has, since two short ones agree by chance.
 const UNSHARED_WEIGHT: f32 = 30.0;
-
-/// An incident with this many dead has many reports, and some tell of only a few of them.
-const MAJOR_TOLL: u64 = 20;
 
 /// A toll this high is worth looking up.
 const TELLING_TOLL: u64 = 3;
@@ -78,6 +74,11 @@ pub(crate) struct Link {
 
 fn when(condition: bool, evidence: f32) -> f32 {
     if condition { evidence } else { 0.0 }
+}
+
+/// Each further one says less.
+fn weighed(count: usize) -> f32 {
+    (count as f32).ln_1p()
 }
 
 impl Profile {
@@ -141,13 +142,10 @@ impl Profile {
         if timing == Timing::Apart || self.is_told_from(other) {
             return None;
         }
-        let score = self.wording(other)
-            + self.time.evidence(&other.time, timing)
-            + self.toll(other, timing)
-            + match self.is_same_weather(other) {
-                true => SAME_WEATHER,
-                false => self.place(other, timing) + self.kind(other, timing),
-            };
+        let score = match self.time.are_dated(&other.time) {
+            true => self.dated_evidence(other, timing),
+            false => self.undated_evidence(other, timing),
+        };
         let is_sure = score >= SURE && timing != Timing::Doubtful;
         (score >= POSSIBLE).then(|| Link { score, is_sure, is_copy: self.is_copy_of(other) })
     }
@@ -168,65 +166,46 @@ impl Profile {
         (!self.titles.is_empty() && !other.titles.is_empty()).then(|| shared(&self.titles, &other.titles) > 0)
     }
 
-    fn wording(&self, other: &Self) -> f32 {
-        let cosine = product(&self.weighted, &other.weighted) / (self.length * other.length);
+    fn cosine(&self, other: &Self) -> f32 {
+        product(&self.weighted, &other.weighted) / (self.length * other.length)
+    }
+
+    /// How many that both have are of places, and how many are not.
+    fn shared_rare_names(&self, other: &Self) -> (usize, usize) {
         let is_locality =
             |name: &&Term| [self, other].iter().any(|it| it.localities.binary_search(name).is_ok());
         let names = self.rare_names.iter().filter(|name| other.rare_names.binary_search(name).is_ok());
         let localities = names.clone().filter(is_locality).count();
-        9.7 * cosine.sqrt()
-            + 3.0 * (localities as f32).ln_1p()
-            + 1.4 * ((names.count() - localities) as f32).ln_1p()
-            + self.shares_title(other).map_or(0.0, |is_shared| if is_shared { 2.0 } else { -4.0 })
+        (localities, names.count() - localities)
     }
 
-    fn place(&self, other: &Self, timing: Timing) -> f32 {
+    fn places_agree(&self, other: &Self) -> bool {
         let is_borne_out = |a: &Self, b: &Self| !a.places.is_empty() && b.lacks(&a.places) == 0;
-        let places_agree = is_borne_out(self, other) || is_borne_out(other, self);
-        let places_differ = self.lacks(&other.places).min(other.lacks(&self.places)) > 0;
-        let places_clash =
-            places_differ && self.mentions(&other.places).max(other.mentions(&self.places)) == 0;
-        // A flood is reported street by street, so its reports have little else in common.
-        let is_widespread = self.time.is_lasting() && other.time.is_lasting();
-        let is_one_spell = is_widespread && timing >= Timing::Near;
-        let venues_differ = self.venues.min(other.venues) > 0 && self.venues & other.venues == 0;
-        // A brief has few words to share, and so is judged by whether it adds a name.
+        is_borne_out(self, other) || is_borne_out(other, self)
+    }
+
+    /// A brief has few words to share, and so is judged by whether it adds a name.
+    fn is_brief_of(&self, other: &Self) -> bool {
         let adds_no_name = self.lacks(&other.rare_names).min(other.lacks(&self.rare_names)) == 0;
-        when(places_agree, 0.7)
-            + when(places_agree && adds_no_name && !venues_differ && timing == Timing::SameDay, 2.0)
-            + when(places_differ, -0.6)
-            + when(places_clash, -1.0)
-            + when(is_one_spell && (places_agree || shared(&self.places, &other.places) > 0), 2.0)
-            + when(is_widespread && places_agree && self.time.are_in_one_spell(&other.time), 1.5)
-            + when(venues_differ && !is_widespread, -1.5)
+        adds_no_name && self.places_agree(other) && !self.venues_differ(other)
     }
 
-    fn kind(&self, other: &Self, timing: Timing) -> f32 {
-        let is_kin = KIN.iter().any(|kin| kin.contains(&&*self.kind) && kin.contains(&&*other.kind));
-        // These happen again and again in the same places, and are told of in the same words.
-        let recurs = |it: &Self| match &*it.kind {
-            "transport_hazards" => true,
-            "earthquake" | "climate_change" => timing < Timing::Near,
-            _ => false,
-        };
-        when(self.kind != other.kind, if is_kin { -1.3 } else { -2.5 })
-            + when(recurs(self) || recurs(other), if timing == Timing::SameWeekday { -1.6 } else { -2.1 })
+    fn venues_differ(&self, other: &Self) -> bool {
+        self.venues.min(other.venues) > 0 && self.venues & other.venues == 0
     }
 
-    fn toll(&self, other: &Self, timing: Timing) -> f32 {
-        // The higher a toll, the less often it is the same by chance.
-        let same =
-            |one: Option<u64>, two| one.filter(|_| one == two).map_or(0.0, |it| 0.7 * (it as f32).ln_1p());
-        let [lower, higher] = if self.dead < other.dead { [self, other] } else { [other, self] };
-        let is_far = |(low, high): (u64, u64)| high - low > 1 + low / 2 && high < MAJOR_TOLL;
-        let may_have_risen = timing == Timing::Later
-            || self.time.is_lasting()
-            || other.time.is_lasting()
-            || lower.time.written.is_some_and(|it| Some(it) < higher.time.written);
-        same(self.dead, other.dead)
-            + same(self.injured, other.injured)
-            + when(higher.dead >= Some(MAJOR_TOLL) && self.kind == other.kind, 0.6)
-            + when(lower.dead.zip(higher.dead).is_some_and(is_far) && !may_have_risen, -1.0)
+    /// A flood is reported street by street, so its reports have little else in common.
+    fn is_widespread_like(&self, other: &Self) -> bool {
+        self.time.is_lasting() && other.time.is_lasting()
+    }
+
+    fn is_kin_of(&self, other: &Self) -> bool {
+        KIN.iter().any(|kin| kin.contains(&&*self.kind) && kin.contains(&&*other.kind))
+    }
+
+    /// The one with fewer dead first.
+    fn by_toll<'a>(&'a self, other: &'a Self) -> [&'a Self; 2] {
+        if self.dead < other.dead { [self, other] } else { [other, self] }
     }
 
     fn is_copy_of(&self, other: &Self) -> bool {

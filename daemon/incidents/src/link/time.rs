@@ -103,7 +103,7 @@ impl Time {
         Some((self.day?.number, self.reach()))
     }
 
-    fn are_dated(&self, other: &Self) -> bool {
+    pub fn are_dated(&self, other: &Self) -> bool {
         self.day.and(other.day).is_some()
     }
 
@@ -112,22 +112,21 @@ impl Time {
         self.day.zip(other.day).is_some_and(|(one, two)| one.number.abs_diff(two.number) <= SPELL)
     }
 
-    /// In log-odds. A day with no year recurs in a collection, and so says less.
+    /// In log-odds, where one has no year. Such a day recurs in a collection, and so says little.
     pub fn evidence(&self, other: &Self, timing: Timing) -> f32 {
         let weekday = if self.weekday.is_some() && self.weekday == other.weekday { 1.7 } else { 0.0 };
-        let day = match (timing, self.are_dated(other)) {
-            (Timing::SameDay, true) => 5.0,
-            (Timing::SameDay, false) => 3.0,
-            (Timing::Near, true) => 2.0 + weekday,
-            (Timing::Near, false) => 0.4 + weekday,
-            (Timing::SameWeekday, _) => weekday,
-            (Timing::Later, false) => -1.0,
-            // It is never linked, but may be worth a mention.
-            (Timing::Doubtful, true) => 1.0,
+        let day = match timing {
+            Timing::SameDay => 3.0,
+            Timing::Near => 0.4 + weekday,
+            Timing::SameWeekday => weekday,
+            Timing::Later => -1.0,
             _ => 0.0,
         };
-        let minutes = self.clock.zip(other.clock).map(|(a, b)| a.abs_diff(b).min(24 * 60 - a.abs_diff(b)));
-        day + match minutes {
+        day + self.clock_evidence(other)
+    }
+
+    pub fn clock_evidence(&self, other: &Self) -> f32 {
+        match self.clock.zip(other.clock).map(|(a, b)| a.abs_diff(b).min(24 * 60 - a.abs_diff(b))) {
             Some(..=60) => 0.8,
             Some(181..) if !self.goes_on && !other.goes_on => -0.8,
             _ => 0.0,

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 pub(crate) use self::events::frame_name;
-pub(crate) use self::terms::{Term, folded, name_terms, shared, sorted, terms};
+pub(crate) use self::terms::{Term, folded, is_rare, name_terms, shared, sorted, terms};
 use self::wording::{Named, Wording};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -132,6 +132,17 @@ fn a_citys_rains_are_one_incident_but_not_all_that_its_bureau_reports() {
 }
 
 #[test]
+fn reports_of_one_day_are_joined_or_parted_by_their_small_places() {
+    let first = "A bus [transport_hazards:overturned] near [place:Qatraneh] on [time:Monday], [casualties:killing six].";
+    let update = "Prosecutors held a driver over the [transport_hazards:crash] of [time:Monday] at [place:Qatraneh], in which \
+        [casualties:seven died].";
+    check(&[("a", "2023-08-28", first), ("b", "2023-08-30", update)], "a+b");
+    let flood =
+        |place| format!("A flash [floods:flood] hit [place:{place}, Afghanistan] on [time:Thursday].");
+    check(&[("a", "2023-07-14", &flood("Dawlatyar")), ("b", "2023-07-14", &flood("Watapur"))], "a b");
+}
+
+#[test]
 fn a_siege_is_one_incident_on_its_third_day() {
     let story = |day, more| {
         format!(
