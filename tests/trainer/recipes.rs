@@ -35,8 +35,11 @@ fn mistakes_are_named_before_any_training() {
 
 #[test]
 fn the_shipped_recipes_and_their_ontologies_are_sound() {
-    for name in ["english-1", "english-2", "english-3", "multilingual-1", "multilingual-2"] {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../recipes/{name}.toml"));
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../recipes");
+    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let paths = Vec::from_iter(paths.filter(|path| path.extension().is_some_and(|it| it == "toml")));
+    assert!(paths.contains(&folder.join("english-1.toml")));
+    for path in paths {
         let recipe = Recipe::read(&path, None).unwrap();
         for source in recipe.train.iter().chain(&recipe.dev) {
             Ontology::load_from(recipe.folder_of(&source.ontology), &source.ontology).unwrap();
