@@ -160,7 +160,7 @@ fn new_settings_of_the_folder_reach_an_open_buffer() {
 
 #[test]
 fn a_hover_names_a_pronoun() {
-    let (desk, text) = (Desk::with(&[]), format!("Gen. Ana Ortiz left. She fled. {BOMB}"));
+    let (desk, text) = (Desk::with(&[]), format!("Gen. Ana Ortiz smiled. She waved. {BOMB}"));
     let (mut editor, uri) = opened(&desk, modern(), "a.txt", &text);
     editor.choose(&uri, &find(&text, "She"), "Mark “She” as the role killer of “killed”");
     eventually(|| {

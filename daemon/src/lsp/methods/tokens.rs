@@ -55,5 +55,6 @@ fn runs(buffer: &Buffer, span: Span) -> Vec<(Span, u32)> {
         runs.extend(kind.map(|kind| (Span { start, end }, kind)));
         (open, start) = ([open[0] + change[0], open[1] + change[1]], end);
     }
+    runs.retain(|&(run, _)| !buffer.text.slice(run).trim().is_empty());
     runs
 }
