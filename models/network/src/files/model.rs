@@ -1,10 +1,12 @@
 //! A trained model: a manifest, and the weights that differ from its base.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::LazyLock;
 
 use eventlens_events::mistake::{parse_versioned, read_text};
+use eventlens_events::ontology::EventType;
 use eventlens_events::{Mistake, Ontology};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
@@ -147,20 +149,21 @@ impl Manifest {
     /// For each type. A built-in type keeps its scoring in an ontology that extends its own, and a type that is
     /// added there does not get it, since the model is less sure of that one.
     pub fn scorings(&self, ontology: &Ontology) -> Vec<Scoring> {
-        let is_built_in = |name: &str| Ontology::built_in_names().any(|it| it == name);
-        if let Some(&own) = self.ontologies.get(&ontology.name).filter(|_| !is_built_in(&ontology.name)) {
+        // Every ontology that is made ready needs these, and frames add two, so they are parsed once.
+        static TYPES: LazyLock<BTreeMap<&str, BTreeSet<String>>> = LazyLock::new(|| {
+            let types = |name| Ontology::load(name).expect("it is built in").types.into_iter();
+            Ontology::built_in_names().map(|name| (name, types(name).map(|it| it.name).collect())).collect()
+        });
+        let is_built_in = Ontology::built_in_names().any(|name| name == ontology.name);
+        if let Some(&own) = self.ontologies.get(&ontology.name).filter(|_| !is_built_in) {
             return vec![own; ontology.types.len()];
         }
-        let built_in = self.ontologies.iter().filter(|(name, _)| is_built_in(name));
-        let built_in =
-            built_in.filter_map(|(name, &scoring)| Some((Ontology::load(name).ok()?.types, scoring)));
-        let known = built_in.flat_map(|(types, scoring)| types.into_iter().map(move |it| (it.name, scoring)));
-        let known = BTreeMap::from_iter(known);
-        ontology
-            .types
-            .iter()
-            .map(|it| known.get(&it.name).copied().unwrap_or(self.general_scoring()))
-            .collect()
+        let of_type = |event_type: &EventType| {
+            let has_it = |name: &str| TYPES.get(name).is_some_and(|types| types.contains(&event_type.name));
+            let known = self.ontologies.iter().rfind(|(name, _)| has_it(name));
+            known.map_or(self.general_scoring(), |(_, &scoring)| scoring)
+        };
+        ontology.types.iter().map(of_type).collect()
     }
 
     fn general_scoring(&self) -> Scoring {
