@@ -14,6 +14,7 @@ mod table;
 pub mod write;
 
 pub use self::aliases::Aliases;
+pub use self::link::{Clue, clues_of_pairs};
 pub use self::report::Report;
 pub use self::select::Selection;
 pub use self::table::{Changes, Table, described};

@@ -1,7 +1,7 @@
 //! Whether two reports' times allow them to be of one incident.
 
-use eventlens_facts::Date;
 use eventlens_facts::words::List;
+use eventlens_facts::{Date, weekday_in};
 
 use crate::Report;
 
@@ -60,6 +60,8 @@ pub(crate) struct Time {
     clock: Option<u16>,
     /// Whether its time is just after midnight, and whether it is just before.
     by_midnight: (bool, bool),
+    /// Whether its time has two days, as "the night of Friday and Saturday" has.
+    is_overnight: bool,
     goes_on: bool,
     pub written: Option<Date>,
     lasts: Option<i32>,
@@ -88,6 +90,7 @@ impl Time {
             weekdays: report.wording.weekdays,
             clock: report.wording.clock,
             by_midnight: (says(&EARLY), says(&LATE)),
+            is_overnight: says(&LATE) && words.clone().filter_map(weekday_in).count() > 1,
             goes_on: report.wording.goes_on,
             written: report.written,
             lasts: LASTING.iter().find(|it| it.0 == report.subtype || it.0 == report.kind()).map(|it| it.1),
@@ -107,30 +110,19 @@ impl Time {
         self.day.and(other.day).is_some()
     }
 
-    /// Whether both have dates, so close that the weather has not changed.
-    pub fn are_in_one_spell(&self, other: &Self) -> bool {
-        self.day.zip(other.day).is_some_and(|(one, two)| one.number.abs_diff(two.number) <= SPELL)
+    /// Whether their dates are so close that the weather has not changed. `None` unless both have one.
+    pub fn are_in_one_spell(&self, other: &Self) -> Option<bool> {
+        self.day.zip(other.day).map(|(one, two)| one.number.abs_diff(two.number) <= SPELL)
     }
 
-    /// In log-odds, where one has no year. Such a day recurs in a collection, and so says little.
-    pub fn evidence(&self, other: &Self, timing: Timing) -> f32 {
-        let weekday = if self.weekday.is_some() && self.weekday == other.weekday { 1.7 } else { 0.0 };
-        let day = match timing {
-            Timing::SameDay => 3.0,
-            Timing::Near => 0.4 + weekday,
-            Timing::SameWeekday => weekday,
-            Timing::Later => -1.0,
-            _ => 0.0,
-        };
-        day + self.clock_evidence(other)
+    pub fn shares_weekday(&self, other: &Self) -> bool {
+        self.weekday.is_some() && self.weekday == other.weekday
     }
 
-    pub fn clock_evidence(&self, other: &Self) -> f32 {
-        match self.clock.zip(other.clock).map(|(a, b)| a.abs_diff(b).min(24 * 60 - a.abs_diff(b))) {
-            Some(..=60) => 0.8,
-            Some(181..) if !self.goes_on && !other.goes_on => -0.8,
-            _ => 0.0,
-        }
+    /// Whether their times of day are over three hours apart.
+    pub fn hours_differ(&self, other: &Self) -> bool {
+        let are_far = |(a, b): (u16, u16)| a.abs_diff(b).min(24 * 60 - a.abs_diff(b)) > 3 * 60;
+        self.clock.zip(other.clock).is_some_and(are_far) && !self.goes_on && !other.goes_on
     }
 
     /// Whether it names the other's weekday as well as its own, which is up to three days later. "Early on Tuesday"
@@ -138,7 +130,7 @@ impl Time {
     fn recalls(&self, other: &Self) -> bool {
         let is_recalled = |(own, earlier): (i8, i8)| {
             let days = (own - earlier).rem_euclid(7);
-            let is_one_night = days == 1 && self.by_midnight.0 && other.by_midnight.1;
+            let is_one_night = days == 1 && (self.by_midnight.0 && other.by_midnight.1 || other.is_overnight);
             is_one_night || (1..=3).contains(&days) && (self.goes_on || self.weekdays & 1 << earlier != 0)
         };
         self.weekday.zip(other.weekday).is_some_and(is_recalled)

@@ -103,6 +103,7 @@ fn one_night_has_two_days_and_a_dateline_has_a_year() {
     let [late, early, noon] = ["late on Monday", "early on Tuesday", "at noon on Tuesday"].map(story);
     check(&[("a", "", &late), ("b", "", &early)], "a+b");
     check(&[("a", "", &late), ("b", "", &noon)], "a b");
+    check(&[("a", "", &story("in the night of Monday and Tuesday")), ("b", "", &story("on Tuesday"))], "a+b");
     let [one, two] = [2018, 2019].map(|year| format!("Updated: Jan 23, {year} {late}"));
     check(&[("a", "", &one), ("b", "", &two), ("c", "2018-01-23", &late)], "a+c b");
 }
@@ -129,6 +130,12 @@ fn a_citys_rains_are_one_incident_but_not_all_that_its_bureau_reports() {
     let stories = [("a", "2018-11-05", rails), ("b", "2018-11-06", wards), ("c", "2018-11-05", afar)];
     check(&stories, "a+b c");
     check(&[stories[0], ("b", "2018-11-13", wards)], "a b");
+    let again =
+        "CHENNAI: Roads to Chennai are [floods:under water] at [place:Tambaram], Pallikaranai and Adyar.";
+    check(&[stories[0], ("b", "2018-11-13", again)], "a b");
+    let slide = |toll| format!("CHENNAI: A [land_slide:landslip] at [place:Pallavaram] in Chennai {toll}.");
+    check(&[stories[0], ("b", "2018-11-05", &slide("shut a road"))], "a+b");
+    check(&[stories[0], ("b", "2018-11-05", &slide("[casualties:killed three]"))], "a b");
 }
 
 #[test]
@@ -140,6 +147,15 @@ fn reports_of_one_day_are_joined_or_parted_by_their_small_places() {
     let flood =
         |place| format!("A flash [floods:flood] hit [place:{place}, Afghanistan] on [time:Thursday].");
     check(&[("a", "2023-07-14", &flood("Dawlatyar")), ("b", "2023-07-14", &flood("Watapur"))], "a b");
+}
+
+#[test]
+fn an_undated_brief_joins_the_report_that_names_its_small_place() {
+    let brief = "A [fire:fire] at a warehouse in [place:Konabari] [casualties:killed two] on [time:Monday].";
+    let report =
+        "[casualties:Three guards died] in [time:Monday]'s [fire:blaze] at a [place:Konabari] warehouse.";
+    check(&[("a", "", brief), ("b", "2026-07-28", report)], "a+b");
+    check(&[("a", "", &brief.replace("Konabari", "Ashulia")), ("b", "2026-07-28", report)], "a b");
 }
 
 #[test]
