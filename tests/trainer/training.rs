@@ -119,3 +119,21 @@ fn a_model_learns_from_teachers_on_text_without_labels() {
     let other = log(workshop.command("student.toml --output other"), false);
     assert!(other.contains("teacher: this teacher does not read text as the new model does"), "{other}");
 }
+
+#[test]
+fn runs_are_averaged_only_if_they_have_one_start() {
+    let workshop = Workshop::new();
+    log(workshop.recipe("start", NEW_MODEL, "epochs = 8, patience = 8, learning_rate = 4e-3"), true);
+    for (name, start, seed) in
+        [("a", "start_from = 'start'", 2), ("b", "start_from = 'start'", 3), ("c", NEW_MODEL, 4)]
+    {
+        log(workshop.recipe(name, start, &format!("epochs = 1, seed = {seed}")), true);
+    }
+    log(workshop.command("--average a b --output mean"), true);
+    assert_eq!(workshop.extract("mean", TEXT), EVENTS);
+    assert!(["a", "b"].iter().all(|name| workshop.model(name).weights != workshop.model("mean").weights));
+
+    assert!(log(workshop.command("--average a b --output a"), false).contains("a model is here already"));
+    let other = log(workshop.command("--average a c --output other"), false);
+    assert!(other.contains("c: it did not start from the same model as a"), "{other}");
+}

@@ -1,5 +1,6 @@
 //! Trains eventlens models. This is the only crate that knows libtorch.
 
+mod average;
 mod checkpoint;
 mod corrections;
 pub mod data;
@@ -11,5 +12,6 @@ pub mod t5;
 mod teachers;
 pub mod torch;
 
+pub use average::average;
 pub use corrections::train_on_corrections;
 pub use run::train;

@@ -13,7 +13,7 @@ use eventlens_train::{study, t5};
 #[command(version, bin_name = "eventlens train")]
 struct Arguments {
     /// A TOML file that names the base model, the corpora and the settings
-    #[arg(required_unless_present = "corrections")]
+    #[arg(required_unless_present_any = ["corrections", "average"])]
     recipe: Option<PathBuf>,
 
     /// The folder for the model and its checkpoint [default: runs/ and the recipe's name]
@@ -32,6 +32,11 @@ struct Arguments {
     #[arg(long, value_name = "NAME|DIR", conflicts_with = "recipe", default_value = Model::DEFAULT)]
     model: String,
 
+    /// Train nothing, and write the mean of these models, which went on from the same one
+    #[arg(long, value_name = "NAME|DIR", num_args = 2.., requires = "output")]
+    #[arg(conflicts_with_all = ["recipe", "corrections", "data", "model"])]
+    average: Vec<String>,
+
     #[command(flatten)]
     study: study::Options,
 }
@@ -46,7 +51,11 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(Arguments { recipe, output, data, corrections, model, study }: Arguments) -> Result<()> {
+fn run(Arguments { recipe, output, data, corrections, model, average, study }: Arguments) -> Result<()> {
+    let models = average.iter().map(|name| Model::open(name)).collect::<Result<Vec<_>, _>>()?;
+    if let Some(((first, others), output)) = models.split_first().zip(output.as_ref()) {
+        return eventlens_train::average(first, others, output);
+    }
     if let Some(workspace) = corrections {
         return eventlens_train::train_on_corrections(&workspace, &Model::open(&model)?, output.as_deref());
     }
