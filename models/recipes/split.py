@@ -95,13 +95,17 @@ def rams_type(record: Json) -> str:
 
 
 def split_rams(corpora: Path) -> None:
-    """Holds out ten types, drawn from those with at least eight dev events, and five train events of each."""
+    """Holds out ten types, drawn from those with at least eight dev events, and five train events of each.
+
+    Their siblings, such as `contact.discussion.*`, have the same roles, and so are not trained on either.
+    """
     train, dev = (read_lines(corpora / "rams" / name) for name in ("train.jsonlines.gz", "dev.jsonlines"))
     in_train, in_dev = Counter(map(rams_type, train)), Counter(map(rams_type, dev))
     common = sorted(name for name, count in in_dev.items() if count >= 8 and in_train[name] >= 5)
     unseen = random.Random(1).sample(common, 10)
-    write_lines("rams-seen-train.jsonl", (it for it in train if rams_type(it) not in unseen))
-    write_lines("rams-seen-dev.jsonl", (it for it in dev if rams_type(it) not in unseen))
+    families = tuple(name.rpartition(".")[0] + "." for name in unseen)
+    write_lines("rams-seen-train.jsonl", (it for it in train if not rams_type(it).startswith(families)))
+    write_lines("rams-seen-dev.jsonl", (it for it in dev if not rams_type(it).startswith(families)))
     write_lines("rams-unseen-dev.jsonl", (it for it in dev if rams_type(it) in unseen))
     fives = ([it for it in train if rams_type(it) == name][:5] for name in unseen)
     write_lines("rams-unseen-50.jsonl", (it for five in fives for it in five))
