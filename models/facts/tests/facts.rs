@@ -116,6 +116,10 @@ fn tolls_are_read() {
         Twenty-one people, including nine policemen, died. => 21 ? ?
         It killed 12 people including four children and injured two. => 12 2 ?
         A 25-year-old woman and her five-year-old daughter lost their lives. => 2 ? ?
+        Two men aged 19 and 24 were shot dead. => 2 ? ?
+        Three sisters, aged four, nine and 12, died and two were hurt. => 3 2 ?
+        Six pupils aged between 11 and 15 were injured. => ? 6 ?
+        A boy aged nine and two women were killed. => 3 ? ?
         Woman, son die in flat fire => 2 ? ?
         A couple was killed and their driver sustained injuries. => 2 1 ?
         Five members of two families drowned. => 5 ? ?

@@ -201,7 +201,7 @@ fn end_of_numbered(words: &[Word], start: usize, count: u64, after: usize) -> Op
         Noun::People { end, .. } => Some(end),
         _ if has_counter(at(words, after - 1)) => Some(after),
         Noun::Things => None,
-        Noun::Unknown { .. } if is_year || is_month(last) => None,
+        Noun::Unknown { .. } if is_year || is_month(last) || is_among_ages(words, start) => None,
         Noun::Unknown { end } if end == after => Some(end),
         Noun::Unknown { end } => {
             let is_harmed = harm_of(at(words, end)).is_some() || AUXILIARY.has(at(words, end));
@@ -209,6 +209,17 @@ fn end_of_numbered(words: &[Word], start: usize, count: u64, after: usize) -> Op
                 .then_some(if is_harmed || is_plural(at(words, end - 1)) { end } else { after })
         }
     }
+}
+
+/// As in "aged 19, 22 and 24" or "aged between five and 12".
+fn is_among_ages(words: &[Word], number: usize) -> bool {
+    const LONGEST_LIST: usize = 24;
+    let is_listed = |&place: &usize| {
+        matches!(at(words, place), "," | "and" | "to" | "between" | "from")
+            || number_at(words, place).is_some()
+    };
+    let opening = (0..number).rev().take(LONGEST_LIST).find(|place| !is_listed(place));
+    opening.is_some_and(|place| matches!(at(words, place), "aged" | "ages"))
 }
 
 pub fn is_lower_bound(words: &[Word], number: usize) -> bool {

@@ -330,7 +330,8 @@ impl Reader<'_> {
     fn are_joined(&self, first: &Group, second: &Group) -> bool {
         let between = &self.words[first.end..second.start.max(first.end)];
         let Some((link, rest)) = between.split_last() else { return false };
-        let is_aside = |word: &Word| word.is_capital || word.text == "," || word.text.parse::<u8>().is_ok();
+        let is_age = |word: &Word| word.text == "aged" || number_at(std::slice::from_ref(word), 0).is_some();
+        let is_aside = |word: &Word| word.is_capital || word.text == "," || is_age(word);
         let is_phrase = |word: &Word| {
             !AUXILIARY.has(&word.text) && !word.text.ends_with("ed") && harm_of(&word.text).is_none()
         };
