@@ -27,7 +27,8 @@ def main() -> None:
     incident = incidents()
     weights: dict[str, float] = {}
     amounts: dict[str, list[tuple[int, float]]] = defaultdict(list)
-    odds, labels, counts = [], [], []
+    odds: list[float] = []
+    labels, counts = [], []
     for collection in ["ednil", *WRITTEN["hard"], *WRITTEN["ordinary"]]:
         saved = folder / f"{collection}.jsonl"
         command = ["cargo", "run", "--quiet", "--package", "eventlens-incidents", "--example", "clues", saved]
