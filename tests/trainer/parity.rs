@@ -8,7 +8,7 @@ use eventlens_train::recipe::Recipe;
 use eventlens_train::torch::{Hardware, Network, Parameters};
 use tch::Tensor;
 
-use crate::workshop::{NEW_MODEL, Workshop, log};
+use crate::workshop::{NEW_MODEL, TRIGGER_LAYER, Workshop, log};
 
 /// The largest difference. libtorch's array may be padded beyond the other.
 fn difference(torch: &Array, onnx: &Array) -> f32 {
@@ -25,7 +25,14 @@ fn mean(states: &Array) -> Vec<f32> {
 #[test]
 fn an_export_gives_the_trainers_scores() {
     let workshop = Workshop::new();
-    log(workshop.recipe("model", NEW_MODEL, "epochs = 2, learning_rate = 4e-3"), true);
+    log(
+        workshop.recipe(
+            "model",
+            &format!("{NEW_MODEL}\n{TRIGGER_LAYER}"),
+            "epochs = 2, learning_rate = 4e-3",
+        ),
+        true,
+    );
     let (recipe, model) =
         (Recipe::read(&workshop.path("model.toml"), None).unwrap(), workshop.model("model"));
     let (files, design) = (model.manifest.base.fetch().unwrap(), model.manifest.design);
@@ -33,7 +40,7 @@ fn an_export_gives_the_trainers_scores() {
         (Shape::read(&files.config).unwrap(), Vocabulary::read(&files.tokenizer).unwrap());
     let hardware = Hardware::PLAIN;
     let weights = Weights::open(&files.weights, Some(&model.weights)).unwrap();
-    let parameters = Parameters::new(&weights, &shape, &recipe.settings, hardware).unwrap();
+    let parameters = Parameters::new(&weights, &shape, design, &recipe.settings, hardware).unwrap();
 
     let dev = Dataset::load_all(&recipe, &recipe.dev, &vocabulary).unwrap().remove(0);
     let batch = Batch::new(&dev, &stretches(&dev, design, 100), design.asking, &vocabulary, None).unwrap();
@@ -47,8 +54,8 @@ fn an_export_gives_the_trainers_scores() {
         let descriptions = Array { shape: vec![means.len(), means[0].len()], values: means.concat() };
         let mut differences = Vec::new();
         for (torch, searched) in scores.of_passages(&batch).iter().zip(&batch.searched) {
-            let onnx =
-                runtime.find_triggers(&searched.passage, &states[searched.sequence], &descriptions).unwrap();
+            let words = runtime.read_words(&searched.passage, &states[searched.sequence]).unwrap();
+            let onnx = runtime.find_triggers(&words, &descriptions).unwrap();
             differences.extend([
                 difference(&torch.types, &onnx.types),
                 difference(&torch.continues, &onnx.continues),

@@ -1,7 +1,9 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use crate::workshop::{NEW_MODEL, Workshop, bytes, corpus, log};
+use eventlens_network::files::Weights;
+
+use crate::workshop::{NEW_MODEL, TRIGGER_LAYER, Workshop, bytes, corpus, log};
 
 const TEXT: &str = "farmers paid rebels in accra.\n\nminers attacked police in lima.";
 
@@ -22,6 +24,38 @@ fn an_adapter_is_trained_exported_and_used_and_training_can_go_on_from_it() {
     let before = second.split_once("Before training: dev F1 ").unwrap().1.split(',').next().unwrap();
     assert!(before.parse::<f64>().unwrap() > 95.0, "{second}");
     assert_eq!(workshop.extract("second", TEXT), EVENTS);
+}
+
+#[test]
+fn trigger_layers_are_added_and_trained_apart_and_later_stages_keep_them() {
+    let workshop = Workshop::new();
+    log(workshop.recipe("first", NEW_MODEL, "epochs = 8, patience = 8, learning_rate = 4e-3"), true);
+    let stage = |design: &str| {
+        let recipe = format!(
+            "start_from = 'first'
+            {design}
+            train = [{{ path = 'train.jsonl', ontology = 'tiny.toml', only = 'triggers' }}]
+            settings = {{ frozen_layers = 2, batch_pieces = 200 }}"
+        );
+        workshop.write("second.toml", recipe);
+        workshop.command("second.toml --output second")
+    };
+    let refusal = log(stage(&TRIGGER_LAYER.replace("= 1,", "= 2,")), false);
+    assert!(refusal.contains("2 `trigger_layers` are more than the base's 3 layers"), "{refusal}");
+    log(stage(TRIGGER_LAYER), true);
+    assert_eq!(workshop.extract("second", TEXT), EVENTS);
+
+    let tensor = |model: &str, stack: &str| {
+        let model = workshop.model(model);
+        let weights = Weights::open(&workshop.path("base/model.safetensors"), Some(&model.weights)).unwrap();
+        weights.merged(&format!("encoder.{stack}.2.output.dense.weight")).unwrap()
+    };
+    assert_eq!(tensor("second", "layer"), tensor("first", "layer"));
+    assert_ne!(tensor("second", "trigger_layer"), tensor("first", "trigger_layer"));
+
+    let wider = "start_from = 'second'\ndesign = { shared_layers = 2, words_before = 90, words_after = 50 }";
+    log(workshop.recipe("third", wider, "epochs = 1"), true);
+    assert_eq!(workshop.model("third").manifest.design.trigger_layers, 1);
 }
 
 #[test]

@@ -29,6 +29,9 @@ roles = { attacker = "who paid ?", target = "who was paid ?" }
 
 pub const NEW_MODEL: &str = "base.model = 'base'";
 
+pub const TRIGGER_LAYER: &str =
+    "design = { shared_layers = 2, trigger_layers = 1, words_before = 70, words_after = 50 }";
+
 pub struct Workshop(TempDir);
 
 impl Workshop {

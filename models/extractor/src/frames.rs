@@ -144,9 +144,7 @@ impl Reading<'_> {
     /// A word that is surely some storm is a cue even if no one kind of storm is likely. So each word's odds
     /// for a coarse type are all given to the likeliest of its subtypes.
     fn coarse_triggers(&self, index: usize, schema: &Schema) -> Result<Vec<Trigger>> {
-        let passage = self.text().passage(index);
-        let mut scores =
-            self.extractor.runtime.find_triggers(&passage, &self.states[&index], &schema.descriptions)?;
+        let (passage, mut scores) = (self.text().passage(index), self.trigger_scores(index, schema)?);
         let families = Vec::from_iter(schema.ontology().types.iter().map(|it| frame_type(&it.name)));
         let pooled = scores.types.rows().flat_map(|odds| pool(odds, &families)).collect();
         scores.types = Array { values: pooled, ..scores.types };

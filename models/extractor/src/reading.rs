@@ -8,7 +8,7 @@ use eventlens_events::{Argument, Document, Event, GivenTrigger, WordSpan};
 use eventlens_network::decode::{self, Answer, Trigger};
 use eventlens_network::files::Array;
 use eventlens_network::input::{Questions, Row, Text, Window};
-use eventlens_network::layers::SpanScores;
+use eventlens_network::layers::{SpanScores, TriggerScores};
 use eventlens_network::scoring::Thresholds;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -31,6 +31,18 @@ pub(crate) type Answers = Vec<(usize, Answer)>;
 
 type Scores = Arc<SpanScores<Array>>;
 
+pub(crate) struct PassageStates {
+    pieces: States,
+    /// Made when triggers are first wanted. Events and frames both use them.
+    words: OnceLock<Array>,
+}
+
+impl From<States> for PassageStates {
+    fn from(pieces: States) -> Self {
+        Self { pieces, words: OnceLock::new() }
+    }
+}
+
 pub struct Reading<'a> {
     pub(crate) extractor: &'a Extractor,
     document: &'a Document,
@@ -39,7 +51,7 @@ pub struct Reading<'a> {
     text: Text,
     /// By passage.
     pub(crate) keys: Vec<Key>,
-    pub(crate) states: BTreeMap<usize, States>,
+    pub(crate) states: BTreeMap<usize, PassageStates>,
     pub(crate) notes: BTreeMap<usize, Notes>,
     opening_scores: Mutex<BTreeMap<Key, Scores>>,
 }
@@ -177,13 +189,13 @@ impl<'a> Reading<'a> {
 
     pub(crate) fn read(&mut self, mut passages: BTreeSet<usize>) -> Result<()> {
         passages.retain(|passage| !self.states.contains_key(passage));
-        let recall = |&passage: &usize| Some((passage, self.host.recall_states(self.keys[passage])?));
+        let recall = |&passage: &usize| Some((passage, self.host.recall_states(self.keys[passage])?.into()));
         self.states.extend(Vec::from_iter(passages.iter().filter_map(recall)));
         passages.retain(|passage| !self.states.contains_key(passage));
         let states = self.passes(&Vec::from_iter(passages), |&passage| {
             let states = Arc::new(self.extractor.runtime.read(&self.text.passage(passage).pieces)?);
             self.host.remember_states(self.keys[passage], &states);
-            Ok((passage, states))
+            Ok((passage, states.into()))
         })?;
         self.states.extend(states);
         Ok(())
@@ -201,9 +213,21 @@ impl<'a> Reading<'a> {
     }
 
     fn triggers(&self, index: usize) -> Result<Vec<Trigger>> {
-        let (passage, states) = (self.text.passage(index), &self.states[&index]);
-        let scores = self.extractor.runtime.find_triggers(&passage, states, &self.schema.descriptions)?;
+        let (passage, scores) = (self.text.passage(index), self.trigger_scores(index, self.schema)?);
         Ok(decode::triggers(&scores, &passage, |event_type| self.schema.scorings[event_type].thresholds))
+    }
+
+    /// Of a passage that has been read.
+    pub(crate) fn trigger_scores(&self, index: usize, schema: &Schema) -> Result<TriggerScores<Array>> {
+        let (runtime, states) = (&self.extractor.runtime, &self.states[&index]);
+        let words = match states.words.get() {
+            Some(words) => words,
+            None => {
+                let words = runtime.read_words(&self.text.passage(index), &states.pieces)?;
+                states.words.get_or_init(|| words)
+            }
+        };
+        runtime.find_triggers(words, &schema.descriptions)
     }
 
     fn arguments_of_all(&mut self, triggers: &[Asked]) -> Result<Vec<Vec<Argument>>> {
@@ -281,7 +305,7 @@ impl<'a> Reading<'a> {
             return Ok(scores);
         }
         let states = window.rows.iter().map(|&row| match row {
-            Row::Text { passage, piece } => self.states[&passage].row(piece),
+            Row::Text { passage, piece } => self.states[&passage].pieces.row(piece),
             Row::Question { piece } => question_states.row(piece),
         });
         let scores = Arc::new(self.extractor.runtime.answer(window, &Vec::from_iter(states).concat())?);

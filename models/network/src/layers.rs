@@ -14,6 +14,11 @@ const TRIGGER_WIDTH: usize = 384;
 const POINTER_WIDTH: usize = 256;
 const PAIR_WIDTH: usize = 64;
 
+const LAYERS: &str = "encoder.layer";
+
+/// Copies of some of the base's layers, under their numbers there. They have an adapter of their own.
+const TRIGGER_LAYERS: &str = "encoder.trigger_layer";
+
 /// What a runtime must provide. A `name` is that of a layer's weights, less `.weight` and `.bias`.
 pub trait Ops {
     type Tensor;
@@ -46,11 +51,11 @@ pub fn read<O: Ops>(ops: &mut O, layers: usize, [pieces, positions, segments]: [
 
 /// Takes states through some of the base model's layers.
 pub fn encode<O: Ops>(ops: &mut O, layers: Range<usize>, states: O::Tensor) -> O::Tensor {
-    layers.fold(states, |states, index| layer(ops, index, &states))
+    layers.fold(states, |states, index| layer(ops, LAYERS, index, &states))
 }
 
-fn layer<O: Ops>(ops: &mut O, index: usize, states: &O::Tensor) -> O::Tensor {
-    let name = |part| format!("encoder.layer.{index}.{part}");
+fn layer<O: Ops>(ops: &mut O, stack: &str, index: usize, states: &O::Tensor) -> O::Tensor {
+    let name = |part| format!("{stack}.{index}.{part}");
     let attended = ops.attend(&name("attention.self"), states);
     let update = ops.linear(&name("attention.output.dense"), &attended);
     let states = ops.add_and_norm(&name("attention.output.LayerNorm"), states, &update);
@@ -58,6 +63,17 @@ fn layer<O: Ops>(ops: &mut O, index: usize, states: &O::Tensor) -> O::Tensor {
     let wide = ops.gelu(&wide);
     let update = ops.linear(&name("output.dense"), &wide);
     ops.add_and_norm(&name("output.LayerNorm"), &states, &update)
+}
+
+/// The trigger layers: from a passage's shared states, the state of each word that types are matched with.
+pub fn read_words<O: Ops>(
+    ops: &mut O,
+    layers: Range<usize>,
+    states: O::Tensor,
+    word_rows: &O::Tensor,
+) -> O::Tensor {
+    let states = layers.fold(states, |states, index| layer(ops, TRIGGER_LAYERS, index, &states));
+    ops.pick(&states, word_rows)
 }
 
 pub struct TriggerScores<T> {
@@ -72,18 +88,17 @@ pub struct TriggerScores<T> {
 /// Matches words against types. `descriptions` has the mean state of each type's description.
 pub fn find_triggers<O: Ops>(
     ops: &mut O,
-    [states, word_rows, descriptions]: [&O::Tensor; 3],
+    [words, descriptions]: [&O::Tensor; 2],
 ) -> TriggerScores<O::Tensor> {
-    let words = ops.pick(states, word_rows);
     // One projection serves both sides, so a word is like a description that contains it from the start.
-    let word_meanings = ops.linear("trigger.meaning", &words);
+    let word_meanings = ops.linear("trigger.meaning", words);
     let type_meanings = ops.linear("trigger.meaning", descriptions);
     let likeness = ops.compare(&word_meanings, &type_meanings, scale(TRIGGER_WIDTH));
-    let any_event = ops.linear("trigger.any", &words);
+    let any_event = ops.linear("trigger.any", words);
     TriggerScores {
         types: ops.add(&likeness, &any_event),
-        continues: ops.linear("trigger.continues", &words),
-        modalities: ops.linear("trigger.modality", &words),
+        continues: ops.linear("trigger.continues", words),
+        modalities: ops.linear("trigger.modality", words),
     }
 }
 
@@ -166,6 +181,11 @@ pub fn heads(width: usize) -> Vec<Head> {
         linear("span.end.pair", PAIR_WIDTH, 0.0),
         linear("span.length", LONGEST_ARGUMENT, LONG_ODDS),
     ]
+}
+
+/// What the base model calls a tensor.
+pub(crate) fn name_in_base(name: &str) -> String {
+    name.replace(TRIGGER_LAYERS, LAYERS)
 }
 
 /// Whether a layer is one of the base model's transformer layers, which hold nearly all the work.

@@ -95,11 +95,20 @@ impl<'r> Run<'r> {
         let files = base.fetch()?;
         let (shape, vocabulary) = (Shape::read(&files.config)?, Vocabulary::read(&files.tokenizer)?);
         let inherited = start.map(|model| &model.manifest);
-        let design =
+        let mut design =
             design.or(inherited.map(|it| it.design)).unwrap_or_else(|| Design::for_layers(shape.layers));
+        // The trigger head is fitted to the layers below it, so they stay.
+        design.trigger_layers = design.trigger_layers.max(inherited.map_or(0, |it| it.design.trigger_layers));
         ensure!(
             design.shared_layers < shape.layers,
             "`shared_layers` must be below the base's {} layers",
+            shape.layers
+        );
+        ensure!(
+            design.copied_layers().end <= shape.layers,
+            "{} `shared_layers` and {} `trigger_layers` are more than the base's {} layers",
+            design.shared_layers,
+            design.trigger_layers,
             shape.layers
         );
         ensure!(
@@ -121,7 +130,7 @@ impl<'r> Run<'r> {
             Method::Full => Hardware::best(),
         };
         let weights = Weights::open(&files.weights, start.map(|model| &model.weights[..]))?;
-        let mut parameters = Parameters::new(&weights, &shape, settings, hardware)?;
+        let mut parameters = Parameters::new(&weights, &shape, design, settings, hardware)?;
         let mut adam = Adam::new(&parameters);
 
         std::fs::create_dir_all(output).with_context(|| output.display().to_string())?;

@@ -29,7 +29,12 @@ impl Teachers {
             let (files, hardware) = (manifest.base.fetch()?, Hardware::best().for_adapter());
             let (shape, weights) =
                 (Shape::read(&files.config)?, Weights::open(&files.weights, Some(weights))?);
-            Ok(Network::new(Parameters::fixed(&weights, &shape, hardware)?, shape, manifest.design, hardware))
+            Ok(Network::new(
+                Parameters::fixed(&weights, &shape, manifest.design, hardware)?,
+                shape,
+                manifest.design,
+                hardware,
+            ))
         };
         models.iter().map(open).collect::<Result<_>>().map(Self)
     }

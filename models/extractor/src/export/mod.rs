@@ -14,11 +14,11 @@ use self::graph::Graph;
 use self::proto::Element::{Float, Int64};
 
 /// Part of the folder's name. Raise it whenever an export of the same model would differ.
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 
 pub const CONFIG: &str = "config.json";
 pub const TOKENIZER: &str = "tokenizer.json";
-pub const GRAPHS: [&str; 3] = ["read.onnx", "triggers.onnx", "answer.onnx"];
+pub const GRAPHS: [&str; 4] = ["read.onnx", "words.onnx", "triggers.onnx", "answer.onnx"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Precision {
@@ -51,23 +51,28 @@ fn export(model: &Model, precision: Precision, folder: &Path) -> Result<()> {
     for (from, name) in [(&base.config, CONFIG), (&base.tokenizer, TOKENIZER)] {
         cache::write_whole(&folder.join(name), &std::fs::read(from).map_err(Error::at(from))?)?;
     }
-    let (shape, shared) = (Shape::read(&base.config)?, model.manifest.design.shared_layers);
+    let (shape, design) = (Shape::read(&base.config)?, model.manifest.design);
     let weights = Weights::open(&base.weights, Some(&model.weights))?;
-    let [read, triggers, answer] =
+    let [read, words, triggers, answer] =
         GRAPHS.map(|name| Graph::new(folder.join(name), &weights, &shape, precision));
 
     let mut graph = read?;
     let inputs = graph.inputs([Int64; 3]);
-    let states = layers::read(&mut graph, shared, inputs.each_ref());
+    let states = layers::read(&mut graph, design.shared_layers, inputs.each_ref());
     graph.finish([states])?;
 
+    let mut graph = words?;
+    let [states, word_rows] = graph.inputs([Float, Int64]);
+    let words = layers::read_words(&mut graph, design.copied_layers(), states, &word_rows);
+    graph.finish([words])?;
+
     let mut graph = triggers?;
-    let inputs = graph.inputs([Float, Int64, Float]);
+    let inputs = graph.inputs([Float; 2]);
     let scores = layers::find_triggers(&mut graph, inputs.each_ref());
     graph.finish([scores.types, scores.continues, scores.modalities])?;
 
     let mut graph = answer?;
     let inputs = graph.inputs([Float, Int64, Int64, Int64, Int64, Int64, Float]);
-    let scores = layers::answer(&mut graph, shared..shape.layers, inputs.each_ref());
+    let scores = layers::answer(&mut graph, design.shared_layers..shape.layers, inputs.each_ref());
     graph.finish([scores.starts, scores.ends, scores.pairs, scores.lengths])
 }

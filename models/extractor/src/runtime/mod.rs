@@ -26,6 +26,7 @@ pub const MOST_LANES: usize = 4;
 #[derive(Clone, Copy)]
 enum Graph {
     Read,
+    Words,
     Triggers,
     Answer,
 }
@@ -78,17 +79,15 @@ impl Runtime {
         Ok(states)
     }
 
-    pub fn find_triggers(
-        &self,
-        passage: &Passage,
-        states: &Array,
-        descriptions: &Array,
-    ) -> Result<TriggerScores<Array>> {
-        let inputs = [
-            self.states(&states.values)?,
-            integers(passage.word_rows.iter().copied())?,
-            self.states(&descriptions.values)?,
-        ];
+    /// The trigger layers' state for each word.
+    pub fn read_words(&self, passage: &Passage, states: &Array) -> Result<Array> {
+        let inputs = [self.states(&states.values)?, integers(passage.word_rows.iter().copied())?];
+        let [words] = self.run(Graph::Words, inputs)?;
+        Ok(words)
+    }
+
+    pub fn find_triggers(&self, words: &Array, descriptions: &Array) -> Result<TriggerScores<Array>> {
+        let inputs = [self.states(&words.values)?, self.states(&descriptions.values)?];
         let [types, continues, modalities] = self.run(Graph::Triggers, inputs)?;
         Ok(TriggerScores { types, continues, modalities })
     }

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::Hash;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -60,6 +62,9 @@ pub struct Manifest {
 pub struct Design {
     /// How many layers read a passage once. The rest run once an event.
     pub shared_layers: usize,
+    /// How many of the next layers also run once a passage, as copies that only find triggers.
+    #[serde(default)]
+    pub trigger_layers: usize,
     /// The window in which arguments are looked for.
     pub words_before: usize,
     pub words_after: usize,
@@ -69,7 +74,18 @@ pub struct Design {
 
 impl Design {
     pub fn for_layers(layers: usize) -> Self {
-        Self { shared_layers: layers * 2 / 3, words_before: 70, words_after: 50, asking: Asking::Packed }
+        Self {
+            shared_layers: layers * 2 / 3,
+            trigger_layers: 0,
+            words_before: 70,
+            words_after: 50,
+            asking: Asking::Packed,
+        }
+    }
+
+    /// The layers of the base that the trigger layers are copies of.
+    pub fn copied_layers(self) -> Range<usize> {
+        self.shared_layers..self.shared_layers.saturating_add(self.trigger_layers)
     }
 }
 
@@ -136,7 +152,7 @@ impl Model {
         let mut hasher = Xxh3::new();
         hasher.update(&self.weights);
         hasher.update(self.manifest.base.checksums().as_bytes());
-        hasher.update(&self.manifest.design.shared_layers.to_le_bytes());
+        self.manifest.design.copied_layers().hash(&mut hasher);
         hasher.digest128()
     }
 }

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use safetensors::tensor::{Metadata, TensorInfo, TensorView};
 use safetensors::{Dtype, SafeTensors};
 
+use crate::layers::name_in_base;
 use crate::{Error, Result};
 
 /// A tensor in memory, row by row.
@@ -55,13 +56,14 @@ impl<'a> Weights<'a> {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.own.as_ref().is_some_and(|own| own.find(name).is_some()) || self.base.find(name).is_some()
+        self.own.as_ref().is_some_and(|own| own.find(name).is_some())
+            || self.base.find(&name_in_base(name)).is_some()
     }
 
     /// A tensor without its adapter.
     pub fn stored(&self, name: &str) -> Result<Array> {
         let own = self.own.as_ref().and_then(|own| own.get(name));
-        own.or_else(|| self.base.get(name))
+        own.or_else(|| self.base.get(&name_in_base(name)))
             .unwrap_or_else(|| Err(Error::Weights(format!("{name} is missing"))))
     }
 

@@ -51,6 +51,9 @@ impl Network {
         for batch in batches {
             let mut ops = Torch { peaks: Some(BTreeMap::new()), ..self.ops(&batch.sequences, 0.0) };
             let states = self.read_pieces(&mut ops, self.design.shared_layers, &batch.sequences);
+            let no_rows = self.hardware.integers([]).unsqueeze(0);
+            let _ =
+                layers::read_words(&mut ops, self.design.copied_layers(), states.shallow_clone(), &no_rows);
             if batch.asked.is_empty() {
                 // Every layer needs its peaks, even if no event has arguments.
                 let _ = layers::encode(&mut ops, self.design.shared_layers..self.shape.layers, states);
@@ -107,11 +110,6 @@ impl Network {
         starts: &[usize],
         states: &Tensor,
     ) -> TriggerScores<Tensor> {
-        let word_rows = batch.searched.iter().flat_map(|searched| {
-            searched.passage.word_rows.iter().map(|row| starts[searched.sequence] + row)
-        });
-        let word_rows = self.hardware.integers(word_rows).unsqueeze(0);
-
         let mut weights = vec![0.0; batch.types.len() * ops.layout.length];
         for (&(_, sequence), weights) in batch.types.iter().zip(weights.chunks_mut(ops.layout.length)) {
             let size = batch.sequences[sequence].len();
@@ -119,7 +117,17 @@ impl Network {
         }
         let weights = self.hardware.floats(&weights, &[1, batch.types.len(), ops.layout.length]);
         let descriptions = ops.mix(&weights, states);
-        layers::find_triggers(ops, [states, &word_rows, &descriptions])
+
+        let searched = || batch.searched.iter();
+        ops.layout = Layout::new(searched().map(|it| it.passage.pieces.len()), self.hardware);
+        let sources = searched().flat_map(|it| (starts[it.sequence]..).take(it.passage.pieces.len()));
+        let states = ops.pick(states, &self.end_to_end(ops, sources));
+        let word_rows = searched().zip(&ops.layout.starts);
+        let word_rows =
+            word_rows.flat_map(|(it, start)| it.passage.word_rows.iter().map(move |row| start + row));
+        let word_rows = self.hardware.integers(word_rows).unsqueeze(0);
+        let words = layers::read_words(ops, self.design.copied_layers(), states, &word_rows);
+        layers::find_triggers(ops, [&words, &descriptions])
     }
 
     fn answer(

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use anyhow::{Result, ensure};
-use eventlens_network::files::{Array, Shape, Weights};
+use eventlens_network::files::{Array, Design, Shape, Weights};
 use eventlens_network::layers::{self, Head, Ops, is_encoder};
 use rand::prelude::*;
 use tch::{Kind, Tensor};
@@ -32,7 +32,13 @@ pub struct Parameters {
 }
 
 impl Parameters {
-    pub fn new(weights: &Weights, shape: &Shape, settings: &Settings, hardware: Hardware) -> Result<Self> {
+    pub fn new(
+        weights: &Weights,
+        shape: &Shape,
+        design: Design,
+        settings: &Settings,
+        hardware: Hardware,
+    ) -> Result<Self> {
         let mut random = StdRng::seed_from_u64(settings.seed);
         let mut uniform = |shape, bound| uniform(&mut random, shape, bound);
         let stored_or = |name: &str, fresh: Array| -> Result<(String, Array)> {
@@ -51,7 +57,9 @@ impl Parameters {
         let (own, mut inherited) = (weights.own_names(), Vec::new());
         let lowest =
             if settings.frozen_layers > 0 { encoder_tensors(settings.frozen_layers) } else { vec![] };
-        for name in encoder_tensors(shape.layers) {
+        let mut names = Names(encoder_tensors(shape.layers));
+        layers::read_words(&mut names, design.copied_layers(), (), &());
+        for name in names.0 {
             if lowest.contains(&name) {
                 inherited.extend(Weights::adapter_names(&name));
                 frozen.push((name.clone(), weights.merged(&name)?));
@@ -94,12 +102,12 @@ impl Parameters {
     }
 
     /// Of a model that is only run. Its adapter is merged, and none of its states are remembered.
-    pub fn fixed(weights: &Weights, shape: &Shape, hardware: Hardware) -> Result<Self> {
+    pub fn fixed(weights: &Weights, shape: &Shape, design: Design, hardware: Hardware) -> Result<Self> {
         let settings = Settings { frozen_layers: shape.layers, ..Settings::default() };
         Ok(Self {
             frozen_layers: 0,
             inherited: Vec::new(),
-            ..Self::new(weights, shape, &settings, hardware)?
+            ..Self::new(weights, shape, design, &settings, hardware)?
         })
     }
 
