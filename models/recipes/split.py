@@ -17,6 +17,9 @@ Json = dict[str, Any]
 HERE = Path(__file__).parent
 OUTPUT = HERE / "splits"
 
+# How QA-SRL's tokens spell quotes and brackets.
+MARKS = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
+
 
 def read(path: Path) -> str:
     data = path.read_bytes()
@@ -122,6 +125,8 @@ def texts_of(corpus: Path) -> dict[str, str]:
             texts[record["doc_key"]] = " ".join(token for tokens in record["sentences"] for token in tokens)
         elif "doc_id" in record:
             texts[record["doc_id"]] = " ".join(record["tokens"])
+        elif "sentenceId" in record:
+            texts[record["sentenceId"]] = " ".join(MARKS.get(token, token) for token in record["sentenceTokens"])
         else:
             texts[record["id"]] = record["text"]
     return texts
