@@ -7,7 +7,7 @@ use eventlens_frames::{
 };
 use eventlens_network::decode::{self, Trigger};
 use eventlens_network::files::Array;
-use eventlens_network::scoring::Thresholds;
+use eventlens_network::scoring::{Thresholds, log_odds};
 
 use crate::reading::{AT_ONCE, Answers};
 use crate::{Error, Reading, Result, Schema, key_of};
@@ -146,8 +146,11 @@ impl Reading<'_> {
     fn coarse_triggers(&self, index: usize, schema: &Schema) -> Result<Vec<Trigger>> {
         let (passage, mut scores) = (self.text().passage(index), self.trigger_scores(index, schema)?);
         let families = Vec::from_iter(schema.ontology().types.iter().map(|it| frame_type(&it.name)));
-        let pooled = scores.types.rows().flat_map(|odds| pool(odds, &families)).collect();
-        scores.types = Array { values: pooled, ..scores.types };
+        // Models differ in how sure they are, so one's own threshold, if it has one, marks a confident cue.
+        let own = self.extractor.manifest.ontologies.get(&schema.ontology().name);
+        let shift = own.map_or(0.0, |it| log_odds(Cue::CONFIDENT) - log_odds(it.thresholds.trigger as f32));
+        let pooled = scores.types.rows().flat_map(|odds| pool(odds, &families));
+        scores.types = Array { values: pooled.map(|odds| odds + shift as f32).collect(), ..scores.types };
         Ok(decode::triggers(&scores, &passage, |_| THRESHOLDS))
     }
 

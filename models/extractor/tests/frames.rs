@@ -1,4 +1,4 @@
-//! What frames cost: they need no passage to be read again, and nothing that the host already has.
+//! What gets a frame, and what it costs: no passage is read again, and nothing that the host has is made again.
 
 use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex};
@@ -71,4 +71,20 @@ fn a_question_is_answered_from_the_text() {
     let found = EXTRACTOR.comprehend(&Document::new(LEAD), &["Where was the earthquake?"]).unwrap();
     assert!(found[0].as_ref().unwrap().text.contains("Kabul"));
     assert_eq!(EXTRACTOR.comprehend(&Document::new(""), &["Where?"]).unwrap(), [None]);
+}
+
+#[test]
+fn a_models_own_threshold_for_disasters_decides_what_has_a_frame() {
+    let count = |threshold| {
+        let mut model = Model::open(Model::DEFAULT).unwrap();
+        model.manifest.ontologies.get_mut("disaster").unwrap().thresholds.trigger = threshold;
+        let extractor = Extractor::open(&model, Precision::Int8).unwrap();
+        let schema = extractor.prepare(Ontology::load("news").unwrap()).unwrap();
+        Reading::new(&extractor, &Document::new(LEAD), &schema)
+            .unwrap()
+            .frames(None, &Grounded)
+            .unwrap()
+            .len()
+    };
+    assert_eq!([count(0.5), count(1.0)], [1, 0]);
 }

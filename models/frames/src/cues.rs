@@ -5,9 +5,6 @@ use std::collections::BTreeMap;
 use eventlens_events::{Modality, WordSpan};
 use serde::{Deserialize, Serialize};
 
-/// A cue below this only adds weight to others.
-const CONFIDENT: f32 = 0.4;
-
 /// A cue this many words after the first counts half as much.
 const HALVING: f32 = 30.0;
 
@@ -41,8 +38,11 @@ impl Cue {
     /// Weaker ones are not worth passing on.
     pub const LEAST_SCORE: f64 = 0.1;
 
+    /// A cue below this only adds weight to others.
+    pub const CONFIDENT: f32 = 0.4;
+
     pub fn is_confident(&self) -> bool {
-        self.score >= CONFIDENT
+        self.score >= Self::CONFIDENT
     }
 }
 
@@ -52,7 +52,7 @@ impl Subject {
     }
 
     pub fn is_confident(&self) -> bool {
-        self.score >= CONFIDENT
+        self.score >= Cue::CONFIDENT
     }
 
     /// The coarse type is chosen first, so that "storm" and "cyclone" do not split their vote.

@@ -72,7 +72,7 @@ impl Calibration {
     }
 }
 
-fn log_odds(probability: f32) -> f64 {
+pub fn log_odds(probability: f32) -> f64 {
     let probability = f64::from(probability).clamp(1e-6, 1.0 - 1e-6);
     (probability / (1.0 - probability)).ln()
 }

@@ -56,15 +56,26 @@ impl<'a> Graph<'a> {
     }
 
     fn node(&mut self, domain: &str, operator: &str, inputs: &[&str], attributes: Vec<Attribute>) -> String {
-        let output = format!("value{}", self.graph.nodes.len());
+        let [output] = self.node_with_outputs(domain, operator, inputs, attributes);
+        output
+    }
+
+    fn node_with_outputs<const N: usize>(
+        &mut self,
+        domain: &str,
+        operator: &str,
+        inputs: &[&str],
+        attributes: Vec<Attribute>,
+    ) -> [String; N] {
+        let outputs = std::array::from_fn(|index| format!("value{}.{index}", self.graph.nodes.len()));
         self.graph.nodes.push(Node {
             inputs: inputs.iter().map(|&name| name.into()).collect(),
-            outputs: vec![output.clone()],
+            outputs: outputs.to_vec(),
             operator: operator.into(),
             attributes,
             domain: domain.into(),
         });
-        output
+        outputs
     }
 
     fn constant(&mut self, element: Element, shape: &[usize], bytes: &[u8]) -> String {
@@ -92,6 +103,26 @@ impl<'a> Graph<'a> {
     fn vector(&mut self, name: &str, part: &str) -> String {
         let array = self.array(name, part);
         self.floats(&array.shape, &array.values)
+    }
+
+    /// The outputs of some layers side by side, so that their one input is rounded once.
+    fn linears(&mut self, names: &[&str], input: &String) -> String {
+        let [weight, bias] = ["weight", "bias"].map(|part| {
+            let arrays = names.iter().map(|name| self.array(name, part));
+            arrays.reduce(Array::above).unwrap_or_default()
+        });
+        let bias = self.floats(&bias.shape, &bias.values);
+        if self.precision == Precision::Int8 && is_encoder(names[0]) {
+            return if weight.columns() == self.shape.width {
+                self.int8_balanced(names[0], input, weight, &bias)
+            } else {
+                self.int8_by_piece(input, &weight, &bias)
+            };
+        }
+        let shape = [weight.columns(), weight.rows().len()];
+        let weight = self.floats(&shape, &transpose(&weight.values, shape[0]));
+        let product = self.node("", "MatMul", &[input, &weight], vec![]);
+        self.add(&product, &bias)
     }
 
     /// The runtime rounds all of `input` on one scale, so its largest value sets the error of the rest.
@@ -149,22 +180,13 @@ impl Ops for Graph<'_> {
     }
 
     fn linear(&mut self, name: &str, input: &String) -> String {
-        let (weight, bias) = (self.array(name, "weight"), self.vector(name, "bias"));
-        if self.precision == Precision::Int8 && is_encoder(name) {
-            return if weight.columns() == self.shape.width {
-                self.int8_balanced(name, input, weight, &bias)
-            } else {
-                self.int8_by_piece(input, &weight, &bias)
-            };
-        }
-        let shape = [weight.columns(), weight.rows().len()];
-        let weight = self.floats(&shape, &transpose(&weight.values, shape[0]));
-        let product = self.node("", "MatMul", &[input, &weight], vec![]);
-        self.add(&product, &bias)
+        self.linears(&[name], input)
     }
 
     fn attend(&mut self, name: &str, input: &String) -> String {
-        let [query, key, value] = projections(name).map(|name| self.linear(&name, input));
+        let all = self.linears(&projections(name).each_ref().map(String::as_str), input);
+        let [query, key, value] =
+            self.node_with_outputs("", "Split", &[&all], vec![Attribute::integer("axis", 2)]);
         let heads = Attribute::integer("num_heads", self.shape.heads as i64);
         self.node(MICROSOFT, "MultiHeadAttention", &[&query, &key, &value], vec![heads])
     }
@@ -182,7 +204,7 @@ impl Ops for Graph<'_> {
     }
 
     fn gelu(&mut self, input: &String) -> String {
-        self.node(MICROSOFT, "Gelu", &[input], vec![])
+        self.node(MICROSOFT, "FastGelu", &[input], vec![])
     }
 
     fn pick(&mut self, input: &String, rows: &String) -> String {

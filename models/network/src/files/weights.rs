@@ -32,6 +32,13 @@ impl Array {
     pub fn row(&self, row: usize) -> &[f32] {
         &self.values[row * self.columns()..][..self.columns()]
     }
+
+    /// The two joined along their first dimension.
+    pub fn above(mut self, other: Self) -> Self {
+        self.shape.iter_mut().zip(other.shape).take(1).for_each(|(size, more)| *size += more);
+        self.values.extend(other.values);
+        self
+    }
 }
 
 /// Tensors go by their names in Hugging Face's BERT, less the model's prefix. A model's own tensor
