@@ -80,39 +80,39 @@ impl Profile {
             || lower.time.written.is_some_and(|it| Some(it) < higher.time.written);
 
         [
-            clue("any two reports", -3.1, true),
+            clue("any two reports", -2.8, true),
             clue("reprint", 3.0, self.is_copy_of(other)),
             clue("brief", 1.5, is_brief && !venues_differ),
             clue("other type", -3.0, !self.is_kin_of(other)),
             // Names and words.
-            clue("shared small places", 3.6, localities),
-            clue("shared rare names", 1.4, names),
-            clue("shared rare words", 1.0, rare_words.saturating_sub(localities + names)),
+            clue("shared small places", 3.2, localities),
+            clue("shared rare names", 1.3, names),
+            clue("shared rare words", 0.8, rare_words.saturating_sub(localities + names)),
             clue("places agree", 0.5, places_agree),
-            clue("shared kind of building", 1.7, shares_venue),
-            clue("no shared name", -2.5, !shares_a_name && !is_one_weather),
+            clue("shared kind of building", 1.4, shares_venue),
+            clue("no shared name", -2.6, !shares_a_name && !is_one_weather),
             clue("unshared small places", -2.0, unshared(own_localities)),
-            clue("unshared rare names", -1.1, unshared(own_names)),
+            clue("unshared rare names", -0.9, unshared(own_names)),
             // Weather.
             clue("one storm or spell", 2.3, is_one_weather),
-            clue("one storm or spell, dated", 1.3, is_one_weather && are_dated),
+            clue("one storm or spell, dated", 1.2, is_one_weather && are_dated),
             clue("two spells", -4.0, weather == Some(false) && title.is_none()),
-            clue("one title", 1.1, title == Some(true)),
-            clue("two titles", -2.1, title == Some(false)),
+            clue("one title", 1.0, title == Some(true)),
+            clue("two titles", -3.0, title == Some(false)),
             // Time. Few reports are of the same days, while an undated one could be of any year.
-            clue("dated", 2.2, are_dated),
-            clue("lasting, dated", 1.3, is_widespread && are_dated),
+            clue("dated", 2.0, are_dated),
+            clue("lasting, dated", 1.6, is_widespread && are_dated),
             clue("same day", 0.4, timing == Timing::SameDay),
-            clue("near, with no year", 2.0, timing >= Timing::Near && !are_dated),
-            clue("same weekday", 0.9, self.time.shares_weekday(&other.time) && !are_dated),
-            clue("other day", -1.7, timing == Timing::Doubtful),
+            clue("near, with no year", 1.4, timing >= Timing::Near && !are_dated),
+            clue("same weekday", 1.2, self.time.shares_weekday(&other.time) && !are_dated),
+            clue("other day", -1.5, timing == Timing::Doubtful),
             clue("other hour", -1.8, self.time.hours_differ(&other.time)),
-            clue("crash", -0.3, !are_dated && [self, other].iter().any(|it| it.kind == "transport_hazards")),
+            clue("crash", -0.7, !are_dated && [self, other].iter().any(|it| it.kind == "transport_hazards")),
             clue("recurring", -1.5, !are_dated && timing < Timing::Near && (recurs(self) || recurs(other))),
             // Tolls. The higher they are, the fewer incidents have them.
-            clue("lower toll", 0.7, low),
-            clue("equal tolls", 0.4, if lower.dead == higher.dead { low } else { 0.0 }),
-            clue("ratio of tolls", -0.6, if may_differ { 0.0 } else { high - low }),
+            clue("lower toll", 0.6, low),
+            clue("equal tolls", 0.2, if lower.dead == higher.dead { low } else { 0.0 }),
+            clue("ratio of tolls", -0.5, if may_differ { 0.0 } else { high - low }),
         ]
         .into_iter()
     }

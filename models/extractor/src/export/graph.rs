@@ -106,7 +106,7 @@ impl<'a> Graph<'a> {
     }
 
     /// The outputs of some layers side by side, so that their one input is rounded once.
-    fn linears(&mut self, names: &[&str], input: &String) -> String {
+    fn linears(&mut self, names: &[&str], input: &str) -> String {
         let [weight, bias] = ["weight", "bias"].map(|part| {
             let arrays = names.iter().map(|name| self.array(name, part));
             arrays.reduce(Array::above).unwrap_or_default()
