@@ -31,7 +31,7 @@ fn card(editor: &mut Editor, uri: &str, range: &Value) -> String {
 
 #[test]
 fn each_code_action_shows_at_once_and_can_be_undone() {
-    let (desk, text) = (Desk::with(&[]), format!("{BOMB} Zorblat followed."));
+    let (desk, text) = (Desk::with(&[]), format!("{BOMB} Zorblat is tall."));
     let (mut editor, uri) = opened(&desk, json!({}), "a.txt", &text);
     let (trigger, odd, before) = (find(&text, "killed"), find(&text, "Zorblat"), editor.events(&uri));
     let steps = [

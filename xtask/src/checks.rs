@@ -22,7 +22,7 @@ pub fn test() -> Result<()> {
     tools::libtorch()?;
     node::browser()?;
     hosts::build()?;
-    run(&mut cargo("test --locked --workspace"))?;
+    run(&mut cargo("test --locked --workspace --no-fail-fast"))?;
     llm::test()?;
     spark::test()?;
     editors::test()
