@@ -60,7 +60,7 @@ wait_for_mark("‹life.die›")
 wait_for_mark("frame: terrorist_attack")
 assert(#vim.diagnostic.get() == 0, "events are not problems")
 
-vim.api.nvim_buf_set_lines(0, 0, 0, true, { "Zorblat भू.", "" })
+vim.api.nvim_buf_set_lines(0, 0, 0, true, { "Mr Zorblat भू.", "" })
 go_to("Zorblat")
 choose("killer of “killed”")
 vim.cmd("normal! viw\27")
